@@ -1,0 +1,1 @@
+"""The DAG files, which Airflow finds through the bundle."""

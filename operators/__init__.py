@@ -1,0 +1,1 @@
+"""Airflow operators that run, validate and publish a stage graph."""

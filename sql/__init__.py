@@ -1,0 +1,1 @@
+"""DuckDB views and named analyses over the lake."""

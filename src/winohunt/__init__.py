@@ -1,0 +1,1 @@
+"""winohunt answers commonsense problems and shows its evidence."""

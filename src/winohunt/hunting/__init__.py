@@ -1,0 +1,1 @@
+"""From a problem to knowledge texts: queries, crawl, screen and NLI."""

@@ -1,0 +1,1 @@
+"""Where the spider looks for text."""

@@ -1,0 +1,1 @@
+"""The Parquet lake: keyed results, snapshots, versions and run records."""

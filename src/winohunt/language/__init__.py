@@ -1,0 +1,1 @@
+"""English resources: the spaCy pipeline, WordNet and word overlap."""

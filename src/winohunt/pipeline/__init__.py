@@ -1,0 +1,1 @@
+"""The machinery that runs any stage graph: keys, shards, the gate and publishing."""

@@ -1,0 +1,1 @@
+"""Winograd problems: their records, identity, readers and substitution."""

@@ -1,0 +1,45 @@
+"""What a reader makes of a file."""
+
+from dataclasses import dataclass
+
+from winohunt.hashing import digest
+
+BLANK = "_"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """All that an answer may depend on: no label, id, position or twin."""
+
+    text: str
+    pronoun: str
+    start: int
+    candidates: tuple[str, ...]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.pronoun)
+
+    @property
+    def problem_id(self) -> str:
+        return digest(self.text, self.start, self.end, self.candidates)
+
+
+@dataclass(frozen=True, slots=True)
+class SourceRow:
+    """One row of a collection. Repeated problems stay as rows of their own."""
+
+    problem: Problem
+    label: int | None
+    group_id: str
+    source_id: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Collection:
+    """A file's rows in their order, with the file's hash and what its reader warns of."""
+
+    name: str
+    rows: tuple[SourceRow, ...]
+    sha256: str
+    warnings: tuple[str, ...] = ()

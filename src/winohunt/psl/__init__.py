@@ -1,0 +1,1 @@
+"""Probabilistic Soft Logic: rule templates and exact MAP inference."""

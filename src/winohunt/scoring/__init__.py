@@ -1,0 +1,1 @@
+"""Language-model scores of a problem's candidates."""

@@ -1,0 +1,1 @@
+"""Fitting the adapter, the PSL weights and the calibration on the training splits."""

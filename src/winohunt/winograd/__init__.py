@@ -1,0 +1,1 @@
+"""The Winograd task: its tables, settings and stage graph."""

@@ -1,0 +1,44 @@
+"""The spaCy pipeline."""
+
+import shutil
+import tempfile
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from winohunt.cache import cached_folder
+from winohunt.language.conda import CondaPackage, download_archive
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+PIPELINE = CondaPackage(
+    "spacy-model-en_core_web_md", "3.8.0", "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+)
+
+
+def fetch_parser() -> Path:
+    return cached_folder(f"language/{PIPELINE.name}-{PIPELINE.version}", _unpack)
+
+
+def _unpack(folder: Path) -> None:
+    from rattler.package_streaming import extract
+
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        unpacked = Path(scratch, "unpacked")
+        extract(download_archive(PIPELINE, Path(scratch)), unpacked)
+        (config,) = unpacked.rglob("config.cfg")
+        shutil.copytree(config.parent, folder, dirs_exist_ok=True)
+
+
+@cache
+def _pipeline() -> "Language":
+    import spacy
+
+    return spacy.load(fetch_parser(), exclude=["ner"])
+
+
+def parse(texts: Iterable[str]) -> "list[Doc]":
+    return list(_pipeline().pipe(texts, batch_size=128))

@@ -1,0 +1,118 @@
+"""Names a model by what it is, a hub revision or a folder's bytes, and finds its files. Imports no torch."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from winohunt.errors import InputError, WinohuntError
+from winohunt.hashing import digest, file_sha256
+from winohunt.progress import download_bar
+
+PINNED = {
+    "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+    "distilbert/distilroberta-base": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+    "google-bert/bert-large-uncased": "6da4b6a26a1877e173fca3225479512db81a5e5b",
+    "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
+    "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
+    "cross-encoder/nli-deberta-v3-small": "fa2804872c3b4bd748f38c0185cc85775361e735",
+    "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",
+    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+}
+_SHORT_NAMES = {name.partition("/")[2]: name for name in PINNED}
+_COMMIT = re.compile(r"[0-9a-f]{40}")
+_HUB_NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*(?:@[\w./-]+)?")
+# No Python file is ever fetched or hashed, since remote code never runs.
+_SUPPORT_FILE = re.compile(r"[^/]+\.(?:json|txt|model|jinja)")
+_SAFE_WEIGHTS = re.compile(r"(?:adapter_)?model[^/]*\.safetensors")
+_PICKLED_WEIGHTS = re.compile(r"(?:pytorch|adapter)_model[^/]*\.bin")
+
+
+@dataclass(frozen=True)
+class ModelRef:
+    """`location` says where to load from; `revision` says what it is, and is all that a key may hold of a folder."""
+
+    location: str
+    revision: str
+    is_local: bool = False
+
+    @property
+    def identity(self) -> str:
+        return f"{'local' if self.is_local else self.location}@{self.revision}"
+
+
+def resolve_model(name: str) -> ModelRef:
+    """Resolve a folder, a hub name or `name@revision`. A pinned name asks the network nothing."""
+    folder = Path(name).expanduser()
+    if name and folder.is_dir():
+        return resolve_folder(folder, "config.json")
+    if not _HUB_NAME.fullmatch(name):
+        raise InputError(f"model '{name}' is neither a folder nor a Hugging Face name such as FacebookAI/roberta-base")
+    repository, _, revision = name.partition("@")
+    repository = _SHORT_NAMES.get(repository, repository)
+    revision = revision or PINNED.get(repository, "main")
+    return ModelRef(repository, revision if _COMMIT.fullmatch(revision) else _commit_of(repository, revision))
+
+
+def resolve_folder(folder: Path, marker: str) -> ModelRef:
+    if not (folder / marker).is_file():
+        raise InputError(f"{folder}: no {marker} there; give a folder written by save_pretrained")
+    names = _needed([path.name for path in folder.iterdir() if path.is_file()])
+    hashes = {name: file_sha256(folder / name) for name in names}
+    return ModelRef(str(folder.resolve()), digest(hashes, length=40), is_local=True)
+
+
+def _commit_of(repository: str, branch: str) -> str:
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(repository, "config.json", revision=branch)).parent.name
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"model '{repository}' is no folder, and Hugging Face did not give it ({type(error).__name__}); "
+            "check the name and the network"
+        ) from error
+
+
+def _needed(names: list[str]) -> list[str]:
+    weights = [name for name in names if _SAFE_WEIGHTS.fullmatch(name)]
+    weights = weights or [name for name in names if _PICKLED_WEIGHTS.fullmatch(name)]
+    return sorted(weights + [name for name in names if _SUPPORT_FILE.fullmatch(name)])
+
+
+def fetch_model(model: ModelRef) -> Path:
+    """The model's folder, downloaded on first use. After that the network is never asked."""
+    if model.is_local:
+        return Path(model.location)
+    from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
+    from huggingface_hub.utils import disable_progress_bars
+
+    config = try_to_load_from_cache(model.location, "config.json", revision=model.revision)
+    if isinstance(config, str) and _is_whole(Path(config).parent):
+        return Path(config).parent
+    disable_progress_bars()
+    try:
+        listed = HfApi().model_info(model.location, revision=model.revision, files_metadata=True).siblings or []
+        sizes = {file.rfilename: file.size or 0 for file in listed}
+        names = sorted(_needed(list(sizes)), key=_is_weights)
+        with download_bar(model.location, sum(sizes[name] for name in names)) as advance:
+            for name in names:
+                path = hf_hub_download(model.location, name, revision=model.revision)
+                advance(sizes[name])
+        return Path(path).parent
+    except Exception as error:  # the hub client passes on the errors of whichever HTTP library it uses
+        raise WinohuntError(
+            f"cannot download {model.identity} from Hugging Face ({type(error).__name__}); "
+            "check the network, then run `winohunt fetch`"
+        ) from error
+
+
+def _is_weights(name: str) -> bool:
+    return bool(_SAFE_WEIGHTS.fullmatch(name) or _PICKLED_WEIGHTS.fullmatch(name))
+
+
+def _is_whole(folder: Path) -> bool:
+    """Weights are downloaded last and in order, so a folder is whole once it has their last file."""
+    shards = [re.search(r"-(\d+)-of-(\d+)\.", path.name) for path in folder.iterdir() if _is_weights(path.name)]
+    return any(shard is None or shard[1] == shard[2] for shard in shards)

@@ -1,0 +1,62 @@
+"""Trains the `masked` scorer's adapter: cross-entropy over the candidates' scores."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from peft import get_peft_model_state_dict
+from safetensors.torch import save_file
+from transformers import AutoModelForMaskedLM
+
+from winohunt.hashing import digest
+from winohunt.models.hardware import Precision
+from winohunt.models.hub import ModelRef
+from winohunt.models.loading import device, load, window
+from winohunt.problems.record import SourceRow
+from winohunt.problems.substitution import substitute
+from winohunt.scoring.encoding import encode
+from winohunt.scoring.masked import plan_masked
+from winohunt.scoring.passes import Pass, read_scores
+from winohunt.training.lora import Recipe, TopLayerAdapter, length_batches, optimise
+
+
+def train_adapter(
+    rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, precision: Precision, folder: Path
+) -> None:
+    """Write PEFT's two files into `folder`. Twins share a batch, so that what they have in common cancels."""
+    tokenizer, network = load(model, AutoModelForMaskedLM, getattr(torch, precision))
+    filled = [
+        [substitute(row.problem, candidate).without_article() for candidate in range(len(row.problem.candidates))]
+        for row in rows
+    ]
+    encoded = encode(tokenizer, filled, window(tokenizer, network))
+    groups: dict[str, list[int]] = defaultdict(list)
+    for place, row in enumerate(rows):
+        groups[row.group_id].append(place)
+    lengths = [max(len(each.ids) for each in candidates) for candidates in encoded]
+    adapter = TopLayerAdapter(tokenizer, network, recipe)
+
+    def loss_of(batch: Sequence[int]) -> torch.Tensor:
+        width = max(len(encoded[place]) for place in batch)
+        passes: list[Pass] = []
+        scores = torch.full((len(batch), width), -torch.inf, device=device())
+        for row, place in enumerate(batch):
+            passes += plan_masked(encoded[place], row * width, tokenizer)
+            scores[row, : len(encoded[place])] = 0
+        with adapter.reading([each.ids for each in passes]) as inputs:
+            scores = read_scores(network, passes, inputs, scores.flatten())
+        labels = torch.tensor([rows[place].label for place in batch], device=device())
+        return torch.nn.functional.cross_entropy(scores.view(len(batch), width), labels)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    job = digest(model.identity, [(row.problem.problem_id, row.label) for row in rows])
+    optimise(adapter.peft, length_batches(list(groups.values()), lengths, recipe), loss_of, recipe, folder, job)
+
+    config = adapter.peft.peft_config["default"]
+    config.base_model_name_or_path = Path(model.location).name if model.is_local else model.location
+    config.revision = None if model.is_local else model.revision
+    config.inference_mode = True
+    config.save_pretrained(str(folder))
+    weights = get_peft_model_state_dict(adapter.peft, save_embedding_layers=False)
+    save_file({name: weight.half() for name, weight in weights.items()}, folder / "adapter_model.safetensors")

@@ -1,0 +1,141 @@
+"""A LoRA adapter on the top layers of a BERT-like encoder, trained with checkpoints. It knows no task."""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, PeftModel, get_peft_model
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
+
+from winohunt.errors import InputError, WinohuntError
+from winohunt.hashing import digest
+from winohunt.models.loading import device, model_inputs, use_available_cores
+from winohunt.progress import count_bar
+from winohunt.terminal import note
+
+CHECKPOINT = "checkpoint.pt"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    epochs: int = 3
+    layers: int = 14
+    rank: int = 16
+    alpha: int = 32
+    learning_rate: float = 2.5e-4
+    batch_size: int = 16
+    seed: int = 0
+
+
+class TopLayerAdapter:
+    """The layers below the adapter never change, so each sequence passes through them once, not once an epoch."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel, recipe: Recipe) -> None:
+        self._encoder: Any = getattr(network.base_model, "encoder", None)
+        if not hasattr(self._encoder, "layer"):
+            raise InputError(f"cannot train a '{network.config.model_type}' model; use one of the BERT or RoBERTa kind")
+        self._tokenizer, self._network = tokenizer, network
+        self._layers = self._encoder.layer
+        self._first = max(0, len(self._layers) - recipe.layers)
+        self._states: dict[tuple[int, ...], torch.Tensor] = {}
+        torch.manual_seed(recipe.seed)
+        config = LoraConfig(
+            r=recipe.rank,
+            lora_alpha=recipe.alpha,
+            target_modules=["query", "key", "value", "dense"],
+            layers_to_transform=list(range(self._first, len(self._layers))),
+            layers_pattern="layer",
+        )
+        self.peft: PeftModel = get_peft_model(network, config)  # type: ignore[assignment]
+        self.peft.eval()  # no dropout: drawing its masks costs a CPU more than it gives
+        for module in self.peft.modules():
+            if hasattr(module, "cast_input_dtype_enabled"):
+                module.cast_input_dtype_enabled = False  # autocast narrows the small weights instead
+
+    @contextmanager
+    def reading(self, sequences: Sequence[tuple[int, ...]]) -> Iterator[dict[str, torch.Tensor]]:
+        """Gives the network's inputs. Within the block, it resumes from the frozen layers' stored output."""
+        if unseen := [ids for ids in sequences if ids not in self._states]:
+            with torch.no_grad(), self._only(slice(None, self._first)):
+                states = self._network.base_model(**model_inputs(unseen, self._tokenizer)).last_hidden_state
+            for ids, state in zip(unseen, states, strict=True):
+                self._states[ids] = state[: len(ids)].to("cpu", copy=True)
+        stored = torch.nn.utils.rnn.pad_sequence([self._states[ids] for ids in sequences], batch_first=True)
+        with (
+            self._only(slice(self._first, None)),
+            self._layers[self._first].register_forward_pre_hook(lambda _, given: (stored.to(device()), *given[1:])),
+            torch.autocast(device().type, torch.bfloat16, enabled=self._network.dtype == torch.bfloat16),
+        ):
+            yield model_inputs(sequences, self._tokenizer)
+
+    @contextmanager
+    def _only(self, layers: slice) -> Iterator[None]:
+        self._encoder.layer = self._layers[layers]
+        try:
+            yield
+        finally:
+            self._encoder.layer = self._layers
+
+
+def length_batches(groups: Sequence[Sequence[int]], lengths: Sequence[int], recipe: Recipe) -> list[list[int]]:
+    """Every epoch's batches of examples. A group stays in one batch, beside groups of about its length."""
+    chance = random.Random(recipe.seed)
+    batches: list[list[int]] = []
+    for _ in range(recipe.epochs):
+        epoch: list[list[int]] = [[]]
+        for group in sorted(groups, key=lambda group: (max(lengths[place] for place in group), chance.random())):
+            if len(epoch[-1]) >= recipe.batch_size:
+                epoch.append([])
+            epoch[-1].extend(group)
+        chance.shuffle(epoch)
+        batches += epoch
+    return batches
+
+
+def optimise(
+    network: torch.nn.Module,
+    batches: Sequence[Sequence[int]],
+    loss_of: Callable[[Sequence[int]], torch.Tensor],
+    recipe: Recipe,
+    folder: Path,
+    job: str,
+    checkpoint_steps: int = 50,
+) -> None:
+    """AdamW with warm-up and linear decay, resuming from the folder's checkpoint of the same `job` and recipe."""
+    weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
+    optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    job, checkpoint, done = digest(job, asdict(recipe)), folder / CHECKPOINT, 0
+    if checkpoint.exists():
+        saved = torch.load(checkpoint, map_location=device())
+        if saved["job"] != job:
+            raise InputError(f"{checkpoint} is from other data or options; delete it or choose another folder")
+        network.load_state_dict(saved["weights"], strict=False)
+        optimiser.load_state_dict(saved["optimiser"])
+        done = saved["step"]
+        note(f"Resuming at step {done}")
+    losses = []
+    with count_bar("Training", len(batches)) as advance:
+        advance(done)
+        for step, batch in enumerate(batches[done:], done + 1):
+            use_available_cores()
+            warm_up, decay = step / (0.04 * len(batches)), (len(batches) - step + 1) / (0.96 * len(batches))
+            optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(warm_up, decay)
+            loss = loss_of(batch)
+            if not loss.isfinite():
+                raise WinohuntError(f"training diverged at step {step}; lower the learning rate")
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+            optimiser.step()
+            optimiser.zero_grad()
+            losses.append(loss.item())
+            advance(1)
+            if step % checkpoint_steps == 0 or step == len(batches):
+                state = {"job": job, "step": step, "weights": weights, "optimiser": optimiser.state_dict()}
+                torch.save(state, checkpoint.with_suffix(".draft"))
+                checkpoint.with_suffix(".draft").replace(checkpoint)
+                note(f"Step {step} of {len(batches)}: loss {sum(losses) / len(losses):.3f}")
+                losses.clear()

@@ -10,7 +10,6 @@ from safetensors.torch import save_file
 from transformers import AutoModelForMaskedLM
 
 from winohunt.hashing import digest
-from winohunt.models.hardware import Precision
 from winohunt.models.hub import ModelRef
 from winohunt.models.loading import device, load, window
 from winohunt.problems.record import SourceRow
@@ -21,11 +20,9 @@ from winohunt.scoring.passes import Pass, read_scores
 from winohunt.training.lora import Recipe, TopLayerAdapter, length_batches, optimise
 
 
-def train_adapter(
-    rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, precision: Precision, folder: Path
-) -> None:
+def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, folder: Path) -> None:
     """Write PEFT's two files into `folder`. Twins share a batch, so that what they have in common cancels."""
-    tokenizer, network = load(model, AutoModelForMaskedLM, getattr(torch, precision))
+    tokenizer, network = load(model, AutoModelForMaskedLM, recipe.dtype)
     filled = [
         [substitute(row.problem, candidate).without_article() for candidate in range(len(row.problem.candidates))]
         for row in rows

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model
@@ -16,19 +16,26 @@ from winohunt.hashing import digest
 from winohunt.models.loading import device, model_inputs, use_available_cores
 from winohunt.progress import count_bar
 from winohunt.terminal import note
+from winohunt.training.int8 import multiply_in_int8
 
 CHECKPOINT = "checkpoint.pt"
 
 
 @dataclass(frozen=True)
 class Recipe:
-    epochs: int = 3
+    epochs: int = 2
     layers: int = 14
     rank: int = 16
     alpha: int = 32
-    learning_rate: float = 2.5e-4
+    learning_rate: float = 3e-4
     batch_size: int = 16
     seed: int = 0
+    # The precision of the products with frozen weights. The adapter itself is always float32.
+    precision: Literal["float32", "bfloat16", "int8"] = "float32"
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return torch.bfloat16 if self.precision == "bfloat16" else torch.float32
 
 
 class TopLayerAdapter:
@@ -39,6 +46,7 @@ class TopLayerAdapter:
         if not hasattr(self._encoder, "layer"):
             raise InputError(f"cannot train a '{network.config.model_type}' model; use one of the BERT or RoBERTa kind")
         self._tokenizer, self._network = tokenizer, network
+        network.set_attn_implementation("eager")  # on short texts the fused kernel's backward pass is 4 times slower
         self._layers = self._encoder.layer
         self._first = max(0, len(self._layers) - recipe.layers)
         self._states: dict[tuple[int, ...], torch.Tensor] = {}
@@ -55,6 +63,8 @@ class TopLayerAdapter:
         for module in self.peft.modules():
             if hasattr(module, "cast_input_dtype_enabled"):
                 module.cast_input_dtype_enabled = False  # autocast narrows the small weights instead
+        if recipe.precision == "int8":
+            multiply_in_int8(self._layers)
 
     @contextmanager
     def reading(self, sequences: Sequence[tuple[int, ...]]) -> Iterator[dict[str, torch.Tensor]]:
@@ -109,6 +119,9 @@ def optimise(
     weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     job, checkpoint, done = digest(job, asdict(recipe)), folder / CHECKPOINT, 0
+    if recipe.precision == "int8":  # the first batch sets the scales, whether or not this run is a resumed one
+        loss_of(batches[0]).backward()
+        optimiser.zero_grad()
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device())
         if saved["job"] != job:

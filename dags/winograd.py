@@ -1,0 +1,26 @@
+"""Solves a collection of Winograd problems with one experiment, and publishes a validated version."""
+
+from datetime import timedelta
+
+from airflow.sdk import DAG, Param
+
+from winohunt.operators.stages import add_stage_tasks
+from winohunt.winograd.graph import GRAPH
+from winohunt.winograd.submission import submit_from_params
+
+with DAG(
+    "winohunt_winograd",
+    doc_md=__doc__,
+    schedule=None,
+    tags={"winohunt"},
+    default_args={"retries": 2, "retry_delay": timedelta(seconds=30), "execution_timeout": timedelta(hours=12)},
+    params={
+        "problems": Param(None, "A file, a URL or a known name; empty for the sample.", type=["null", "string"]),
+        "collection": Param(None, "The collection's name; empty for the file's stem.", type=["null", "string"]),
+        "experiment": Param("default", "A packaged experiment or a TOML file.", type="string"),
+        "set": Param([], "Settings, each as KEY=VALUE.", type="array", items={"type": "string"}),
+        "lake": Param(None, "The lake; empty for WINOHUNT_LAKE.", type=["null", "string"]),
+        "job": Param(None, "A job that is already in the lake, in place of all but `lake`.", type=["null", "string"]),
+    },
+) as dag:
+    add_stage_tasks(GRAPH, submit_from_params)

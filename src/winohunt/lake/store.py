@@ -1,0 +1,169 @@
+"""The lake's files, on a disk or on S3. Every write is atomic."""
+
+import os
+import re
+import uuid
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import TypeVar
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from filelock import FileLock
+from pyarrow import fs
+from pydantic import BaseModel, ValidationError
+
+from winohunt.errors import InputError, WinohuntError
+
+FORMAT = 1
+M = TypeVar("M", bound=BaseModel)
+
+_NAME = re.compile(r"[^\W_][\w .+()-]{0,119}")
+
+
+class _Marker(BaseModel):
+    format: int
+
+
+class Lake:
+    """Paths are relative to the lake and use `/`. Opening a lake writes nothing."""
+
+    def __init__(self, location: str | Path | None = None) -> None:
+        location = str(location or os.environ.get("WINOHUNT_LAKE") or "lake")
+        self.is_local = "://" not in location
+        if self.is_local:
+            self.location = self._root = Path(location).expanduser().resolve().as_posix()
+            self._files = fs.LocalFileSystem()
+            if any(path.is_file() for path in (Path(self._root), *Path(self._root).parents)):
+                raise InputError(f"{location}: a lake is a folder, but this is a file; choose another --lake")
+        elif location.startswith("s3://"):
+            self.location = location.rstrip("/")
+            self._files, self._root = fs.FileSystem.from_uri(self.location)
+        else:
+            raise InputError(f"{location}: a lake is a folder or an s3:// address; choose another --lake")
+        if self.exists("lake.json") and (found := self.read_model("lake.json", _Marker).format) > FORMAT:
+            raise InputError(
+                f"{location}: the lake has format {found}, but this release reads {FORMAT}; upgrade winohunt"
+            )
+
+    def create(self) -> None:
+        if not self.exists("lake.json"):
+            self.write_model("lake.json", _Marker(format=FORMAT))
+
+    def address(self, path: str) -> str:
+        """Where a user, pandas or DuckDB finds `path`."""
+        return f"{self.location}/{path}"
+
+    def exists(self, path: str) -> bool:
+        return bool(self._files.get_file_info(self._full(path)).type != fs.FileType.NotFound)
+
+    def names(self, folder: str) -> list[str]:
+        """The sorted names of a folder's files and folders, without unfinished drafts."""
+        found = self._files.get_file_info(fs.FileSelector(self._full(folder), allow_not_found=True))
+        return sorted(info.base_name for info in found if not info.base_name.startswith("."))
+
+    def read_bytes(self, path: str) -> bytes:
+        with self.open(path) as file:
+            return bytes(file.read())
+
+    def open(self, path: str) -> pa.NativeFile:
+        return self._files.open_input_file(self._full(path))
+
+    def read_table(self, path: str, columns: list[str] | None = None) -> pa.Table:
+        with self.open(path) as file:
+            return pq.ParquetFile(file).read(columns)
+
+    def read_model(self, path: str, model: type[M]) -> M:
+        try:
+            return model.model_validate_json(self.read_bytes(path))
+        except ValidationError as error:
+            raise WinohuntError(f"{self.address(path)} is damaged: {error.errors()[0]['msg']}") from error
+
+    def write_bytes(self, path: str, content: bytes) -> None:
+        if not self.is_local:
+            with self._files.open_output_stream(self._full(path), compression=None) as stream:
+                stream.write(content)
+            return
+        with self._draft(path) as draft:
+            _write_durably(draft, content)
+            draft.replace(self._full(path))
+
+    def write_table(self, path: str, table: pa.Table) -> None:
+        self.write_bytes(path, parquet_bytes(table))
+
+    def write_model(self, path: str, model: BaseModel) -> None:
+        self.write_bytes(path, json_bytes(model))
+
+    def write_folder(self, folder: str, files: Mapping[str, bytes]) -> None:
+        """Write files in order, unless the last is already there. On a disk they all appear at once."""
+        last = f"{folder}/{list(files)[-1]}"
+        if not self.is_local:
+            for name, content in files.items():
+                if not self.exists(last):
+                    self.write_bytes(f"{folder}/{name}", content)
+            return
+        with self._draft(folder) as draft:
+            draft.mkdir()
+            for name, content in files.items():
+                _write_durably(draft / name, content)
+            with self.lock():
+                if not self.exists(last):
+                    self.delete(folder)
+                    draft.rename(self._full(folder))
+
+    def delete(self, path: str) -> None:
+        with suppress(FileNotFoundError):
+            if self._files.get_file_info(self._full(path)).type == fs.FileType.Directory:
+                self._files.delete_dir(self._full(path))
+            else:
+                self._files.delete_file(self._full(path))
+
+    def lock(self) -> AbstractContextManager[object]:
+        """Serialises a read followed by a write on a disk. S3 has no lock, so there the last writer wins."""
+        return FileLock(self._full(".lock")) if self.is_local else nullcontext()
+
+    def _full(self, path: str) -> str:
+        return f"{self._root}/{path}"
+
+    @contextmanager
+    def _draft(self, path: str) -> Iterator[Path]:
+        # Drafts live apart, so that a reader's glob over `versions/*` never meets one.
+        draft = f"drafts/{uuid.uuid4().hex}"
+        for each in (path, draft):
+            Path(self._full(each)).parent.mkdir(parents=True, exist_ok=True)
+        try:
+            yield Path(self._full(draft))
+        finally:
+            self.delete(draft)
+
+
+def _write_durably(path: Path, content: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def parquet_bytes(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    pq.write_table(table.combine_chunks(), sink, compression="zstd")
+    return bytes(sink.getvalue())
+
+
+def json_bytes(model: BaseModel) -> bytes:
+    return model.model_dump_json(indent=2).encode() + b"\n"
+
+
+def checked_name(name: str, what: str) -> str:
+    """A name that the user chose for a collection, corpus or experiment, which becomes part of a path."""
+    if not _NAME.fullmatch(name):
+        raise InputError(
+            f"{what} name {name!r}: use up to 120 letters, digits, spaces and ._+-(), starting with a letter or digit"
+        )
+    return name
+
+
+def usable_name(stem: str) -> str:
+    """The nearest name to a file's stem that `checked_name` accepts."""
+    return re.sub(r"[^\w .+()-]", "-", stem).lstrip("_ .+()-")[:100] or "unnamed"

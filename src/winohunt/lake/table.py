@@ -1,0 +1,88 @@
+"""One declaration of a table gives its records, its Arrow schema, its checks and its page of the data dictionary."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+from datetime import datetime
+from types import NoneType, UnionType
+from typing import Any, Generic, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import pyarrow as pa
+
+R = TypeVar("R")
+
+_ARROW_TYPES = {
+    str: pa.string(),
+    int: pa.int64(),
+    float: pa.float64(),
+    bool: pa.bool_(),
+    datetime: pa.timestamp("us", tz="UTC"),
+    tuple[str, ...]: pa.list_(pa.field("element", pa.string())),
+}
+
+
+@dataclass(frozen=True)
+class About:
+    """Annotates a record's field with its meaning and the range that the gate enforces."""
+
+    doc: str
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: pa.DataType
+    is_nullable: bool
+    choices: tuple[str, ...]
+    about: About
+
+
+class Table(Generic[R]):
+    """`record` is a frozen dataclass whose fields are `Annotated` with `About`; its docstring describes a row.
+
+    Each row must match a row of every table in `references`, on that table's key, unless it holds a null there.
+    A table that `may_be_empty` needs a check in its graph that ties its size to another table's.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        record: type[R],
+        key: tuple[str, ...],
+        references: tuple["Table[Any]", ...] = (),
+        may_be_empty: bool = False,
+        is_published: bool = True,
+    ) -> None:
+        self.name, self.record, self.key, self.references = name, record, key, references
+        self.may_be_empty, self.is_published = may_be_empty, is_published
+        self.doc = inspect.getdoc(record) or ""
+        hints = get_type_hints(record, include_extras=True)
+        self.columns = tuple(_column(field.name, hints[field.name]) for field in fields(record))  # type: ignore[arg-type]
+        self.schema = pa.schema([pa.field(column.name, column.type) for column in self.columns])
+
+    def to_arrow(self, rows: Iterable[R]) -> pa.Table:
+        rows = list(rows)
+        return pa.table({name: [getattr(row, name) for row in rows] for name in self.schema.names}, schema=self.schema)
+
+    def from_arrow(self, table: pa.Table) -> list[R]:
+        columns = [
+            map(tuple, table[column.name].to_pylist())
+            if pa.types.is_list(column.type)
+            else table[column.name].to_pylist()
+            for column in self.columns
+        ]
+        return list(map(self.record, *columns))
+
+
+Tables = Mapping[str, pa.Table]
+
+
+def _column(name: str, hint: Any) -> Column:
+    kind, about = get_args(hint)
+    is_nullable = get_origin(kind) in (Union, UnionType)
+    if is_nullable:
+        (kind,) = (option for option in get_args(kind) if option is not NoneType)
+    choices = get_args(kind) if get_origin(kind) is Literal else ()
+    return Column(name, _ARROW_TYPES[str if choices else kind], is_nullable, choices, about)

@@ -1,0 +1,81 @@
+"""Runs a job's real DAG on a private Airflow with SQLite, in a child process whose output goes to a log file."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from typing import IO
+
+from winohunt.cache import cache_dir, cached_folder
+from winohunt.errors import StageError, WinohuntError
+from winohunt.lake.runs import RunRecord, read_run
+from winohunt.lake.store import Lake
+from winohunt.pipeline.job import Job
+from winohunt.terminal import err, note
+
+BUNDLE = '[{"name": "winohunt", "classpath": "winohunt.operators.bundle.WinohuntBundle", "kwargs": {}}]'
+
+
+def run_on_airflow(lake: Lake, job: Job) -> RunRecord:
+    log_path = cache_dir() / "logs" / f"{job.run_id}.log"
+    log_path.parent.mkdir(parents=True, exist_ok=True)
+    note(f"Running on Airflow; its log is {log_path}")
+    with log_path.open("wb") as log, tempfile.TemporaryDirectory(prefix="winohunt-airflow-") as home:
+        # Each run has its own copy of a migrated database, so runs at the same time share nothing but the lake.
+        blank = cached_folder(f"airflow/{version('apache-airflow')}", lambda folder: _migrate(folder, log))
+        shutil.copy(blank / "airflow.db", home)
+        progress = os.dup(2)
+        try:
+            arguments = ["-m", __name__, job.snapshot.task, lake.location, job.run_id, str(progress)]
+            status = _python(arguments, Path(home), log, (progress,))
+        finally:
+            os.close(progress)
+    record = read_run(lake, job.run_id)
+    if record is None:
+        raise WinohuntError(f"Airflow stopped with status {status} before the run ended; see {log_path}")
+    if record.outcome != "published":
+        raise StageError(record.failed_stage or "unknown", record.error or f"see {log_path}")
+    return record
+
+
+def _migrate(home: Path, log: IO[bytes]) -> None:
+    note("Creating Airflow's database, once")
+    if _python(["-m", "airflow", "db", "migrate"], home, log) != 0:
+        raise WinohuntError(f"Airflow could not create its database; see {log.name}")
+
+
+def _python(arguments: list[str], home: Path, log: IO[bytes], descriptors: tuple[int, ...] = ()) -> int:
+    # The user's own Airflow settings must not point this one at their database.
+    environment = {
+        name: value for name, value in os.environ.items() if not name.startswith(("AIRFLOW__", "AIRFLOW_CONFIG"))
+    }
+    environment |= {
+        "AIRFLOW_HOME": str(home),
+        "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
+        "AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST": BUNDLE,
+    }
+    return subprocess.run(
+        [sys.executable, "-P", *arguments],
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=log,
+        stderr=log,
+        pass_fds=descriptors,
+        check=False,
+    ).returncode
+
+
+def _run_dag(task: str, lake: str, run_id: str, progress: str) -> None:
+    err.file = os.fdopen(int(progress), "w", buffering=1)
+    dag = import_module(f"winohunt.dags.{task}").dag
+    for operator in dag.tasks:
+        operator.retries = 0  # someone is waiting at the terminal, and running again reuses all that was finished
+    dag.test(run_conf={"lake": lake, "job": run_id})
+
+
+if __name__ == "__main__":
+    _run_dag(*sys.argv[1:])

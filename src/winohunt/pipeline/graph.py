@@ -1,0 +1,135 @@
+"""What a task declares: its stages, in order, and the checks across their tables. Nothing here knows a scheduler."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from pydantic import BaseModel
+
+from winohunt.lake.store import Lake
+from winohunt.lake.table import Table, Tables
+from winohunt.models.hub import ModelRef
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+R = TypeVar("R")
+S = TypeVar("S", bound=BaseModel)
+
+
+@dataclass(frozen=True)
+class Setup(Generic[S]):
+    """Settings with every `auto` decided, and each model and outside input pinned to what it is now.
+
+    `inputs` maps a name to a hash, and `given` holds the tables read from files that the settings name.
+    """
+
+    settings: S
+    models: Mapping[str, ModelRef] = field(default_factory=dict)
+    inputs: Mapping[str, str] = field(default_factory=dict)
+    given: Tables = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Case:
+    """One problem's rows of the tables that a stage reads: all that its result may depend on."""
+
+    problem_id: str
+    _rows: Mapping[str, Sequence[Any]]
+
+    def rows(self, table: Table[R]) -> Sequence[R]:
+        return self._rows[table.name]
+
+    def one(self, table: Table[R]) -> R:
+        (row,) = self.rows(table)
+        return row
+
+
+class Stage(Generic[S]):
+    """Raise `version` with any change to the stage's results, so that none stored before it is reused."""
+
+    name: ClassVar[str]
+    version: ClassVar[int] = 1
+    reads: ClassVar[tuple[Table[Any], ...]] = ()
+    writes: ClassVar[tuple[Table[Any], ...]]
+    # The keys of `Setup.models` that the stage loads; an ensemble's are "lm", "lm.1", "lm.2", ...
+    model_roles: ClassVar[tuple[str, ...]] = ()
+    # Whether Airflow spreads its shards over workers.
+    is_spread: ClassVar[bool] = False
+
+    def __init__(self, setup: Setup[S], lake: Lake) -> None:
+        self.setup, self.settings, self.lake = setup, setup.settings, lake
+
+    def own_settings(self) -> object:
+        """What decides its results, beside its models and the rows that it reads, as JSON-like values."""
+        return None
+
+    def models(self) -> dict[str, ModelRef]:
+        return {role: model for role, model in self.setup.models.items() if role.partition(".")[0] in self.model_roles}
+
+    def reads_network(self) -> bool:
+        """Whether its results are an input in themselves, and so part of the version's id."""
+        return False
+
+
+class CollectionStage(Stage[S], ABC):
+    """A stage with one result for the whole collection."""
+
+    @abstractmethod
+    def compute(self, tables: Tables) -> Iterable[object]:
+        """Give records of the tables in `writes`."""
+
+
+class ProblemStage(Stage[S], ABC):
+    """A stage with a result for each problem, keyed by that problem's rows."""
+
+    # A table of `writes` whose rows stay true under any settings. Stored ones are offered again in `Case.rows`.
+    remembers: ClassVar[Table[Any] | None] = None
+
+    def survey(self, tables: Tables) -> object:
+        """Look at the whole collection before any `compute`. What this returns is part of every key."""
+        return None
+
+    @abstractmethod
+    def compute(self, cases: Sequence[Case]) -> Iterable[Any]:
+        """Give records of the tables in `writes`, each with its `problem_id`."""
+
+    def is_reusable(self, rows: Sequence[object]) -> bool:
+        """Whether a later run may reuse one problem's result."""
+        return True
+
+
+@dataclass(frozen=True)
+class Check:
+    """A check across tables: `measure` joins them into values, none of which may be null or outside the range."""
+
+    table: Table[Any]
+    description: str
+    measure: Callable[[Mapping[str, "pd.DataFrame"], Any], "pd.Series"]
+    low: float = 0
+    high: float = 0
+
+
+@dataclass(frozen=True)
+class Graph(Generic[S]):
+    """The first stage reads the collection's snapshot and the given tables, and writes `problems`."""
+
+    task: str
+    settings: type[S]
+    stages: tuple[type[Stage[S]], ...]
+    checks: tuple[Check, ...]
+    set_up: Callable[[S, Tables, Lake], Setup[S]]
+
+    @property
+    def tables(self) -> list[Table[Any]]:
+        return [table for stage in self.stages for table in stage.writes]
+
+    def upstream(self, stage: type[Stage[S]]) -> list[str]:
+        return [other.name for other in self.stages if set(other.writes) & set(stage.reads)]
+
+
+class SnapshotStage(Stage[S]):
+    """The first stage: its tables are the snapshot's."""
+
+    name = "problems"

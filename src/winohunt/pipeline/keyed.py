@@ -1,0 +1,98 @@
+"""Keys a stage's results by what made them, and computes the missing ones."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from winohunt.hashing import digest
+from winohunt.lake.results import Results
+from winohunt.lake.snapshots import blob_name
+from winohunt.lake.store import parquet_bytes
+from winohunt.lake.table import Table, Tables
+from winohunt.pipeline.graph import Case, CollectionStage, ProblemStage, Stage
+
+WHOLE_COLLECTION = ""
+
+
+class KeyedStage:
+    """A stage, the tables that it reads and its cache. A collection's one result has the id `WHOLE_COLLECTION`."""
+
+    def __init__(self, stage: Stage[Any], tables: Tables, run_id: str = "") -> None:
+        self._stage, self._tables, self._run_id = stage, tables, run_id
+        models = {role: model.identity for role, model in stage.models().items()}
+        shape = [(table.name, table.schema.names) for table in stage.writes]
+        self.folder = f"{stage.name}/{digest(stage.version, shape, models)}"
+        self._results = Results(stage.lake, self.folder, stage.writes)
+        self._survey = stage.survey(tables) if isinstance(stage, ProblemStage) else None
+
+    def keys(self) -> dict[str, str]:
+        """Each problem's key, in the collection's order."""
+        base = digest(self.folder, self._stage.own_settings(), self._survey, length=32)
+        if not isinstance(self._stage, ProblemStage):
+            contents = {name: blob_name(parquet_bytes(table)) for name, table in self._tables.items()}
+            return {WHOLE_COLLECTION: digest(base, contents, length=32)}
+        hashes = {each: hashlib.sha256(base.encode()) for each in self._tables["problems"]["problem_id"].to_pylist()}
+        for place, table in enumerate(self._stage.reads):
+            for batch in self._tables[table.name].to_batches(max_chunksize=50_000):
+                columns = batch.to_pydict()
+                for problem_id, row in zip(columns["problem_id"], zip(*columns.values(), strict=True), strict=True):
+                    hashes[problem_id].update(f"{place}{row!a}".encode())
+        return {problem_id: each.hexdigest()[:32] for problem_id, each in hashes.items()}
+
+    def missing(self, keys: Mapping[str, str]) -> dict[str, str]:
+        known = self._results.known_keys()
+        return {each: key for each, key in keys.items() if key not in known and self._for_this_run(key) not in known}
+
+    def compute(self, keys: Mapping[str, str]) -> None:
+        """Compute these keys and store them as one shard."""
+        if not keys:
+            return
+        if not isinstance(self._stage, ProblemStage):
+            self._results.write(list(keys.values()), list(keys), [list(compute_all(self._stage, self._tables))])
+            return
+        tables = dict(self._tables)
+        if self._stage.remembers:
+            tables[self._stage.remembers.name] = self._results.earlier(self._stage.remembers, keys)
+        rows = _by_problem(self._stage.compute(_cases(self._stage, tables, list(keys))))
+        stored = [key if self._stage.is_reusable(rows[each]) else self._for_this_run(key) for each, key in keys.items()]
+        self._results.write(stored, list(keys), [rows[each] for each in keys])
+
+    def read(self, keys: Mapping[str, str]) -> tuple[Tables, dict[str, str]]:
+        """The stage's tables from the cache, and the keys that it turned out to lack."""
+        known = self._results.known_keys()
+        stored = {each: own if (own := self._for_this_run(key)) in known else key for each, key in keys.items()}
+        tables, found = self._results.read(list(stored.values()))
+        return tables, {each: keys[each] for each, key in stored.items() if key not in found}
+
+    def _for_this_run(self, key: str) -> str:
+        return f"{key}-{self._run_id}"
+
+
+def compute_all(stage: Stage[Any], tables: Tables) -> Iterable[object]:
+    """Run a stage over the whole collection, with no cache."""
+    if isinstance(stage, ProblemStage):
+        stage.survey(tables)
+        return stage.compute(_cases(stage, tables, tables["problems"]["problem_id"].to_pylist()))
+    if isinstance(stage, CollectionStage):
+        return stage.compute(tables)
+    return [row for table in stage.writes if table.name in tables for row in table.from_arrow(tables[table.name])]
+
+
+def _cases(stage: ProblemStage[Any], tables: Tables, problem_ids: Sequence[str]) -> list[Case]:
+    def grouped(table: Table[Any]) -> Mapping[str, list[Any]]:
+        rows = tables.get(table.name, table.schema.empty_table())
+        return _by_problem(table.from_arrow(rows.filter(pc.is_in(rows["problem_id"], pa.array(problem_ids)))))
+
+    rows = {table.name: grouped(table) for table in (*stage.reads, stage.remembers) if table}
+    return [Case(each, {name: by_problem[each] for name, by_problem in rows.items()}) for each in problem_ids]
+
+
+def _by_problem(rows: Iterable[Any]) -> Mapping[str, list[Any]]:
+    grouped = defaultdict(list)
+    for row in rows:
+        grouped[row.problem_id].append(row)
+    return grouped

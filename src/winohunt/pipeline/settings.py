@@ -1,0 +1,120 @@
+"""Settings for any task: the experiment, then `winohunt.toml`, then `--set`."""
+
+import difflib
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from winohunt.errors import InputError
+from winohunt.hashing import digest
+from winohunt.lake.store import usable_name
+
+PROJECT_FILE = Path("winohunt.toml")
+S = TypeVar("S", bound=BaseModel)
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Shards(Section):
+    size: int = Field(500, ge=1)
+    """The fewest problems in a shard, the unit of work that is stored at once and spread over workers."""
+
+
+@dataclass(frozen=True)
+class Experiment(Generic[S]):
+    name: str
+    settings: S
+
+
+def packaged_experiments(task: str) -> list[str]:
+    return sorted(Path(file.name).stem for file in (files("winohunt") / "data" / "experiments" / task).iterdir())
+
+
+def load_experiment(task: str, model: type[S], experiment: str, overrides: Sequence[str] = ()) -> Experiment[S]:
+    """`experiment` is a packaged name or a TOML file, and each override reads `KEY=VALUE`."""
+    if experiment.endswith(".toml"):
+        name, path = usable_name(Path(experiment).stem), Path(experiment)
+    elif experiment in (packaged := packaged_experiments(task)):
+        name, path = experiment, Path(str(files("winohunt") / "data" / "experiments" / task / f"{experiment}.toml"))
+    else:
+        raise InputError(f"unknown experiment '{experiment}'; use one of {', '.join(packaged)}, or a .toml file")
+    layers = [(str(path), read_toml(path))]
+    if PROJECT_FILE.exists():
+        layers.append((str(PROJECT_FILE), read_toml(PROJECT_FILE)))
+    changes = dict(map(_parse_override, overrides))
+    layers.append(("--set", changes))
+    return Experiment(
+        f"{name}+{digest(str(sorted(changes.items())), length=8)}" if changes else name, _merged(model, layers)
+    )
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}; check the path") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8; save it as UTF-8") from error
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{path}: {error}; correct the TOML there") from error
+
+
+def setting_fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """Each dotted key with its pydantic field."""
+    for name, field in model.model_fields.items():
+        if isinstance(field.annotation, type) and issubclass(field.annotation, BaseModel):
+            yield from setting_fields(field.annotation, f"{prefix}{name}.")
+        else:
+            yield prefix + name, field
+
+
+def _parse_override(override: str) -> tuple[str, object]:
+    key, equals, value = (part.strip() for part in override.partition("="))
+    if not equals:
+        raise InputError(f"--set {override}: write it as KEY=VALUE, such as lm.method=partial")
+    try:
+        return key, tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        if value.startswith("[") and value.endswith("]"):  # a list whose quotes the shell has eaten
+            return key, [item.strip().strip("'\"") for item in value[1:-1].split(",") if item.strip()]
+        return key, value
+
+
+def _merged(model: type[S], layers: Sequence[tuple[str, Mapping[str, Any]]]) -> S:
+    known = [key for key, _ in setting_fields(model)]
+    origins: dict[str, str] = {}
+    nested: dict[str, Any] = {}
+    for origin, layer in layers:
+        for key, value in _flattened(layer):
+            if key not in known:
+                nearest = difflib.get_close_matches(key, known, n=1, cutoff=0)[0]
+                raise InputError(f"{origin}: unknown setting '{key}'; did you mean '{nearest}'?")
+            *sections, last = key.split(".")
+            section = nested
+            for each in sections:
+                section = section.setdefault(each, {})
+            section[last], origins[key] = value, origin
+    try:
+        return model.model_validate(nested)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        key = next((key for key in origins if f"{place}.".startswith(f"{key}.")), place)
+        cause = first["msg"].removeprefix("Value error, ")
+        shown = f"{key} = {first['input']!r}" if key in origins else key
+        raise InputError(f"{origins.get(key, 'settings')}: {shown}: {cause}") from error
+
+
+def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in values.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{name}.")
+        else:
+            yield prefix + name, value

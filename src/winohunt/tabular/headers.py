@@ -1,0 +1,77 @@
+"""Finds a table's header and names the cells below it."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from winohunt.errors import InputError
+from winohunt.tabular.faults import BadRow, quoted
+from winohunt.tabular.files import UserFile
+from winohunt.tabular.rows import Row, trim
+
+MAX_TITLE_ROWS = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """How to know the header, and the columns to ask for in words when there is none."""
+
+    matches: Callable[[set[str]], bool]
+    expected: str
+
+    def is_in(self, cells: Iterable[object]) -> bool:
+        return self.matches(set(column_names(cells)))
+
+    def not_found(self, file: UserFile, first_row: Iterable[object]) -> InputError:
+        found = ", ".join(str(cell).strip() for cell in first_row if not is_empty(cell))
+        return file.refusal(f"no header was found (the first row is {quoted(found)}); name {self.expected}")
+
+
+@lru_cache(maxsize=1024)
+def column_name(heading: str) -> str:
+    """Lower-case words and numbers joined by `_`: `Candidate 1` and `candidate1` are both `candidate_1`."""
+    return "_".join(re.findall(r"[^\W\d_]+|\d+", heading.casefold()))
+
+
+def column_names(cells: Iterable[object]) -> list[str]:
+    return [column_name(cell) if isinstance(cell, str) else "" for cell in cells]
+
+
+def is_empty(cell: object) -> bool:
+    return cell is None or (isinstance(cell, str) and not trim(cell))
+
+
+def repeated_name(names: Iterable[str]) -> str | None:
+    return next((name for name, count in Counter(names).items() if name and count > 1), None)
+
+
+def rows_below(
+    file: UserFile, header: Header, lines: Iterable[tuple[str, Sequence[object]] | BadRow]
+) -> Iterator[Row | BadRow]:
+    """Skip what stands above the header, empty rows, and the header again where files were joined."""
+    lines = iter(lines)
+    for line in lines:
+        if not isinstance(line, BadRow) and header.is_in(line[1]):
+            place, headings = line
+            break
+    else:
+        return
+    names = column_names(headings)
+    if name := repeated_name(names):
+        raise file.refusal(f"{place}: two columns are named {quoted(name)}; rename or remove one")
+    for line in lines:
+        if isinstance(line, BadRow):
+            yield line
+            continue
+        place, cells = line
+        if all(map(is_empty, cells)) or (column_names(cells[:1]) == names[:1] and column_names(cells) == names):
+            continue
+        if all(map(is_empty, cells[len(names) :])):
+            padded = [*cells, *[None] * (len(names) - len(cells))]
+            yield Row(place, {name: cell for name, cell in zip(names, padded, strict=False) if name})
+        else:
+            yield BadRow(
+                place, f"{len(cells)} cells under {len(names)} headings; put a cell that holds the separator in quotes"
+            )

@@ -1,0 +1,96 @@
+"""A row, whose cells read the same whether the file typed them (JSON, Excel, Parquet) or not (CSV)."""
+
+import json
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from winohunt.tabular.faults import RowError, quoted
+
+_WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2}|\.0+)?")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
+# pandas and NumPy write a list into a CSV cell as Python does, NumPy without the commas.
+_PYTHON_STRING = r"""(?:'(?:[^'\\]|\\['\\])*'|"(?:[^"\\]|\\["\\])*")"""
+_PYTHON_LIST = re.compile(rf"\[\s*(?:{_PYTHON_STRING}[,\s]*)*\]")
+_INVISIBLE_PADDING = "\ufeff\u200b\u2060"
+
+
+def trim(text: str) -> str:
+    """Strip white space, and the invisible marks that pasting leaves."""
+    return text.strip().strip(_INVISIBLE_PADDING).strip()
+
+
+def whole_number(text: str) -> int | None:
+    """Read `1`, and the `1.0` or `1,0` that a spreadsheet makes of it. `1,000` is not 1."""
+    match = _WHOLE_NUMBER.fullmatch(text)
+    return int(match[1]) if match else None
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """Cells by normalised column name. An absent cell reads as an empty one; a wrong one raises `RowError`."""
+
+    place: str
+    cells: Mapping[str, object]
+
+    def verbatim(self, column: str) -> str:
+        """The cell's text with its padding, which an offset into it counts."""
+        return _as_text(self.cells.get(column), column)
+
+    def text(self, column: str) -> str:
+        return trim(self.verbatim(column))
+
+    def key(self, column: str) -> str:
+        """An id or a name, in which a spreadsheet's `7.0` is 7 and `007` stays as it is."""
+        text = self.text(column)
+        return text[:-2] if re.fullmatch(r"[0-9]+\.0", text) else text
+
+    def integer(self, column: str) -> int | None:
+        text = self.text(column)
+        number = whole_number(text)
+        if text and number is None:
+            raise RowError(f"{column} is {quoted(text)}; give a whole number")
+        return number
+
+    def number(self, column: str) -> float | None:
+        text = self.text(column)
+        try:
+            return float(text) if text else None
+        except ValueError:
+            raise RowError(f"{column} is {quoted(text)}; give a number, with a point as its decimal mark") from None
+
+    def texts(self, column: str) -> list[str]:
+        """A list cell: a real list, a list written out as `["a", "b"]`, or `a | b`."""
+        cell = self.cells.get(column)
+        items = cell if isinstance(cell, list) else _split_list(self.text(column), column)
+        return [trim(_as_text(item, column)) for item in items]
+
+    def numbered(self, prefix: str) -> dict[int, str]:
+        """The names of the columns `<prefix>_<number>`, by rising number."""
+        parts = (column.rpartition("_") for column in self.cells)
+        numbers = {whole_number(tail): f"{head}_{tail}" for head, _, tail in parts if head == prefix}
+        return dict(sorted((number, column) for number, column in numbers.items() if number is not None))
+
+
+def _as_text(cell: object, column: str) -> str:
+    if isinstance(cell, str):
+        if not cell.isascii() and _SURROGATE.search(cell):
+            raise RowError(f"{column} holds half of a Unicode character; retype it")
+        return cell
+    if cell is None or (isinstance(cell, float) and math.isnan(cell)):
+        return ""
+    if isinstance(cell, list | dict | bytes):
+        raise RowError(f"{column} is not a single value; give text or a number")
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _split_list(text: str, column: str) -> list[object]:
+    if not text.startswith("["):
+        return list(text.split("|")) if text else []
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        if not _PYTHON_LIST.fullmatch(text):
+            raise RowError(f'{column} is {quoted(text)}; write a list as ["a", "b"] or as a | b') from None
+        return [re.sub(r"\\(.)", r"\1", item[1:-1]) for item in re.findall(_PYTHON_STRING, text)]

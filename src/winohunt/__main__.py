@@ -1,0 +1,3 @@
+from winohunt.cli import main
+
+main()

@@ -1,0 +1,20 @@
+"""Options that several commands share."""
+
+from typing import Annotated
+
+import typer
+
+LakeOption = Annotated[
+    str | None,
+    typer.Option(
+        "--lake", metavar="DIR", help="The lake: a folder or an s3:// address. [default: WINOHUNT_LAKE, or ./lake]"
+    ),
+]
+ExperimentOption = Annotated[
+    str, typer.Option("--experiment", metavar="NAME|FILE.toml", help="default, paper, fast, or a file of settings.")
+]
+SetOption = Annotated[
+    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
+NoAirflowOption = Annotated[bool, typer.Option("--no-airflow", help="Run the same stages in this one process.")]

@@ -1,0 +1,293 @@
+"""The tables of the Winograd graph."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Annotated, Literal
+
+from winohunt.lake.table import About, Table
+from winohunt.problems.record import Problem
+
+ProblemId = Annotated[str, About("The hash of the problem's text, pronoun place and candidates.")]
+TextId = Annotated[str, About("The hash of the text.")]
+Position = Annotated[int, About("The row's place in the source file, from 0.", low=0)]
+GroupId = Annotated[str, About("Shared by a problem and its twins.")]
+Candidate = Annotated[int, About("The candidate's place in the problem's list, from 0.", low=0)]
+Label = Annotated[int | None, About("The right candidate, from 0; null if the file gives none.", low=0)]
+QueryText = Annotated[str | None, About("The query; null for a `file:` source, whose texts are given.")]
+Source = Annotated[str, About("The entry of `hunt.sources`.")]
+
+
+@dataclass(frozen=True, slots=True)
+class ProblemRow:
+    """A distinct problem of the collection."""
+
+    problem_id: ProblemId
+    text: Annotated[str, About("The problem's text, without brackets.")]
+    pronoun: Annotated[str, About("The pronoun, or `_` for a blank.")]
+    start: Annotated[int, About("The pronoun's character offset in `text`.", low=0)]
+    candidates: Annotated[tuple[str, ...], About("What the pronoun may refer to.")]
+
+    @property
+    def problem(self) -> Problem:
+        return Problem(self.text, self.pronoun, self.start, self.candidates)
+
+
+@dataclass(frozen=True, slots=True)
+class LabelRow:
+    """A row of the source file, repeats included. Only `predictions` and training read this table."""
+
+    position: Position
+    problem_id: ProblemId
+    group_id: GroupId
+    source_id: Annotated[str | None, About("The row's id in the source file, if it has one.")]
+    label: Label
+
+
+@dataclass(frozen=True, slots=True)
+class GivenScoreRow:
+    """A candidate's score in the file that `lm.scores` names."""
+
+    problem_id: ProblemId
+    candidate: Candidate
+    score: Annotated[float, About("The score, as a natural logarithm.")]
+
+
+@dataclass(frozen=True, slots=True)
+class GivenTextRow:
+    """A text that a `file:` source gives for a problem."""
+
+    problem_id: ProblemId
+    source: Source
+    text: Annotated[str, About("The text.")]
+    address: Annotated[str, About("The address that the file gives for the text, or else the file's name.")]
+
+
+@dataclass(frozen=True, slots=True)
+class QueryRow:
+    """A query made from a problem."""
+
+    problem_id: ProblemId
+    query: Annotated[
+        str, About("Words that must occur in this order. `|` joins alternatives; `~` allows any inflection.")
+    ]
+    rank: Annotated[int, About("The query's place, from 0: the most exact comes first.", low=0)]
+    kind: Annotated[str, About("How the query was made, such as `exact`, `base` or `synonyms`.")]
+    forms: Annotated[tuple[str, ...], About("For each term, the spellings that match it, joined by `|`.")]
+
+
+@dataclass(frozen=True, slots=True)
+class SearchRow:
+    """A query sent to a source."""
+
+    problem_id: ProblemId
+    query: QueryText
+    source: Source
+    status: Annotated[Literal["ok", "failed"], About("A failed search is sent again by the next run.")]
+    snippets: Annotated[int, About("The number of snippets that it gave.", low=0)]
+    error: Annotated[str | None, About("Why it failed.")] = None
+
+
+@dataclass(frozen=True, slots=True)
+class SnippetRow:
+    """A snippet that a search gave."""
+
+    problem_id: ProblemId
+    query: QueryText
+    source: Source
+    rank: Annotated[int, About("Its place among that search's snippets, from 0.", low=0)]
+    text_id: TextId
+    text: Annotated[str, About("Up to 30 words that match the query. A `file:` source's text is kept whole.")]
+    address: Annotated[str, About("A URL, or a corpus file and line.")]
+    title: Annotated[str | None, About("The page's title.")] = None
+    licence: Annotated[str | None, About("The text's licence, where it is known.")] = None
+    fetched_at: Annotated[datetime | None, About("When a web page was fetched.")] = None
+
+
+@dataclass(frozen=True, slots=True)
+class ScreenedRow:
+    """A distinct text found for a problem, and whether it may be used."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    text: Annotated[str, About("The text.")]
+    rank: Annotated[int, About("Its place, from 0, by the most exact query that found it.", low=0)]
+    is_kept: Annotated[bool, About("False if it quotes a problem of the collection.")]
+    reason: Annotated[str | None, About("Why it was dropped.")]
+    quoted_problem_id: Annotated[str | None, About("The problem that it quotes.")]
+
+
+@dataclass(frozen=True, slots=True)
+class EntailmentRow:
+    """The NLI model's verdict on a shortlisted text, with the problem as its premise."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    entailment: Annotated[float, About("The probability of entailment.", 0, 1)]
+    contradiction: Annotated[float, About("The probability of contradiction.", 0, 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class KnowledgeRow:
+    """A text that is kept as knowledge for a problem."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    text: Annotated[str, About("The text.")]
+    rank: Annotated[int, About("Its place, from 0: the most like the problem comes first.", low=0)]
+    entailment: Annotated[float, About("The NLI model's probability of entailment.", 0, 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class RoleRow:
+    """A role of a predicate, in a problem or a knowledge text, as a question and its answer."""
+
+    problem_id: ProblemId
+    text_id: Annotated[str | None, About("The knowledge text; null for the problem's own text.")]
+    predicate: Annotated[str, About("A verb, adjective or noun in its base form.")]
+    predicate_start: Annotated[int, About("The predicate's character offset.", low=0)]
+    word_class: Annotated[Literal["verb", "adjective", "noun"], About("The predicate's word class.")]
+    is_negated: Annotated[bool, About("Whether the text denies the predicate.")]
+    connective: Annotated[str | None, About("The word, such as `because`, that opens the predicate's clause.")]
+    role: Annotated[str, About("`agent`, `patient`, `recipient`, `owner`, a preposition, or a kind of clause.")]
+    question: Annotated[str, About("The role as a question: Who refused something?")]
+    answer: Annotated[str, About("The words that hold the role.")]
+    start: Annotated[int, About("The answer's character offset.", low=0)]
+    head: Annotated[str, About("The answer's main word, in lower case and base form.")]
+    head_start: Annotated[int, About("That word's character offset, which identifies the entity.", low=0)]
+    entity: Annotated[str | None, About("Its kind, number and gender: `pronoun singular female`. Null for no entity.")]
+
+
+@dataclass(frozen=True, slots=True)
+class AlignmentRow:
+    """An entity of the problem and one of a text that hold the same role of like predicates: `aligned_with`."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    candidate: Annotated[int | None, About("The candidate that is aligned; null for the pronoun.", low=0)]
+    mention: Annotated[str, About("The entity's words in the problem.")]
+    mention_start: Annotated[int, About("Their character offset in the problem.", low=0)]
+    entity: Annotated[str, About("The entity's words in the text.")]
+    entity_start: Annotated[int, About("Their character offset in the text.", low=0)]
+    role: Annotated[str, About("The role that both hold.")]
+    predicate: Annotated[str, About("The problem's predicate.")]
+    text_predicate: Annotated[str, About("The text's predicate.")]
+
+
+@dataclass(frozen=True, slots=True)
+class EvidenceRow:
+    """What a text says of a candidate under one rule: the body of a ground rule."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    rule: Annotated[str, About("The PSL rule. Its weight is the setting `psl.w_<rule>`.")]
+    candidate: Candidate
+    is_against: Annotated[bool, About("Whether the rule's head denies that the pronoun is this candidate.")]
+    candidate_entity: Annotated[str, About("The words that stand for the candidate.")]
+    pronoun_entity: Annotated[str, About("The text's words that are aligned with the pronoun.")]
+    similarity: Annotated[float, About("`similar` of the two: 1 for one entity.", 0, 1)]
+    body: Annotated[float, About("The truth value of the rule's whole body.", 0, 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class LmScoreRow:
+    """The language model's score of a candidate."""
+
+    problem_id: ProblemId
+    candidate: Candidate
+    score: Annotated[float, About("The score, as a natural logarithm.")]
+    probability: Annotated[float, About("The softmax of the problem's scores.", 0, 1)]
+    is_truncated: Annotated[bool, About("Whether the text was cut to fit the model's window.")]
+
+
+@dataclass(frozen=True, slots=True)
+class BeliefRow:
+    """The truth value of `coref(pronoun, candidate)` after inference."""
+
+    problem_id: ProblemId
+    candidate: Candidate
+    belief: Annotated[float, About("With all rules. Without knowledge it is the LM's probability.", 0, 1)]
+    knowledge_belief: Annotated[float, About("With the LM's probabilities replaced by equal ones.", 0, 1)]
+    confidence: Annotated[float, About("`belief`, calibrated.", 0, 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class GroundingRow:
+    """A ground rule of the PSL model."""
+
+    problem_id: ProblemId
+    rule: Annotated[str, About("`lm`, or a rule of `evidence`.")]
+    text_id: Annotated[str | None, About("The text behind it; null for the LM's rules.")]
+    candidate: Candidate
+    is_against: Annotated[bool, About("Whether its head is `~coref`.")]
+    formula: Annotated[str, About("The ground rule, written out.")]
+    text: Annotated[str | None, About("The words of the text behind it.")]
+    weight: Annotated[float, About("Its weight.", low=0)]
+    body: Annotated[float, About("The truth value of its body.", 0, 1)]
+    loss: Annotated[float, About("Its weighted distance from satisfaction, at the beliefs.", low=0)]
+
+
+@dataclass(frozen=True, slots=True)
+class PredictionRow:
+    """The answer for a row of the source file."""
+
+    position: Position
+    problem_id: ProblemId
+    group_id: GroupId
+    answer: Annotated[int, About("The candidate with the highest belief, from 0.", low=0)]
+    confidence: Annotated[float, About("The calibrated probability that `answer` is right.", 0, 1)]
+    is_tie: Annotated[bool, About("Whether beliefs were equal, so that the hash of the candidate's text decided.")]
+    lm_answer: Annotated[int, About("The language model's own answer.", low=0)]
+    knowledge_answer: Annotated[int | None, About("The knowledge's own answer; null when it abstains.", low=0)]
+    label: Label
+    is_correct: Annotated[bool | None, About("Whether `answer` is `label`; null with no label.")]
+
+
+@dataclass(frozen=True, slots=True)
+class MetricRow:
+    """A figure of the version. One that needs labels is absent when there are none."""
+
+    metric: Annotated[str, About("The figure's name.")]
+    at: Annotated[float | None, About("For a series, its point: a candidate's place, a coverage or a confidence.")]
+    value: Annotated[float, About("The figure. For a share, `count` / `total`.")]
+    low: Annotated[float | None, About("The low end of a share's 95% Wilson interval.", 0, 1)] = None
+    high: Annotated[float | None, About("The high end of that interval.", 0, 1)] = None
+    count: Annotated[int | None, About("A share's numerator.", low=0)] = None
+    total: Annotated[int | None, About("A share's denominator.", low=0)] = None
+
+
+PROBLEMS = Table("problems", ProblemRow, ("problem_id",))
+LABELS = Table("labels", LabelRow, ("position",), (PROBLEMS,))
+GIVEN_SCORES = Table("given_scores", GivenScoreRow, ("problem_id", "candidate"), is_published=False)
+GIVEN_TEXTS = Table("given_texts", GivenTextRow, ("problem_id", "source", "text"), is_published=False)
+QUERIES = Table("queries", QueryRow, ("problem_id", "query"), (PROBLEMS,), may_be_empty=True)
+SEARCHES = Table("searches", SearchRow, ("problem_id", "query", "source"), (PROBLEMS, QUERIES), may_be_empty=True)
+SNIPPETS = Table("snippets", SnippetRow, (*SEARCHES.key, "rank"), (PROBLEMS, SEARCHES), may_be_empty=True)
+SCREENED = Table("screened", ScreenedRow, ("problem_id", "text_id"), (PROBLEMS,), may_be_empty=True)
+ENTAILMENTS = Table("entailments", EntailmentRow, SCREENED.key, (SCREENED,), may_be_empty=True)
+KNOWLEDGE = Table("knowledge", KnowledgeRow, SCREENED.key, (ENTAILMENTS,), may_be_empty=True)
+ROLES = Table(
+    "roles",
+    RoleRow,
+    (*KNOWLEDGE.key, "predicate", "predicate_start", "role", "head_start"),
+    (PROBLEMS, KNOWLEDGE),
+    may_be_empty=True,
+)
+ALIGNMENTS = Table(
+    "alignments",
+    AlignmentRow,
+    (*KNOWLEDGE.key, "candidate", "entity_start", "role", "predicate", "text_predicate"),
+    (KNOWLEDGE,),
+    may_be_empty=True,
+)
+LM_SCORES = Table("lm_scores", LmScoreRow, ("problem_id", "candidate"), (PROBLEMS,))
+EVIDENCE = Table(
+    "evidence",
+    EvidenceRow,
+    (*KNOWLEDGE.key, "rule", "candidate", "is_against"),
+    (KNOWLEDGE, LM_SCORES),
+    may_be_empty=True,
+)
+BELIEFS = Table("beliefs", BeliefRow, LM_SCORES.key, (LM_SCORES,))
+GROUNDINGS = Table("groundings", GroundingRow, EVIDENCE.key, (BELIEFS, EVIDENCE))
+PREDICTIONS = Table("predictions", PredictionRow, LABELS.key, (LABELS, PROBLEMS))
+METRICS = Table("metrics", MetricRow, ("metric", "at"))

@@ -3,10 +3,13 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
 
 from winohunt.errors import InputError, WinohuntError
 from winohunt.hashing import digest, file_sha256
-from winohunt.progress import download_bar
+from winohunt.progress import Advance, download_bar
 
 PINNED = {
     "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
@@ -75,6 +78,36 @@ def _commit_of(repository: str, branch: str) -> str:
         ) from error
 
 
+class ModelConfig(BaseModel):
+    """What set-up needs to know of a model before any weights are fetched."""
+
+    architectures: list[str] = []
+    id2label: dict[int, str] = {}
+
+
+def model_config(model: ModelRef) -> ModelConfig:
+    if model.is_local:
+        path = Path(model.location, "config.json")
+    else:
+        from huggingface_hub import hf_hub_download
+
+        try:  # at a commit, the client reads its cache first
+            path = Path(hf_hub_download(model.location, "config.json", revision=model.revision))
+        except (OSError, ValueError) as error:
+            raise _cannot_download(model, error) from error
+    try:
+        return ModelConfig.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        raise InputError(f"{path}: {error.errors()[0]['msg']}; save the model again") from error
+
+
+def _cannot_download(model: ModelRef, error: Exception) -> WinohuntError:
+    return WinohuntError(
+        f"cannot download {model.identity} from Hugging Face ({type(error).__name__}); "
+        "check the network, then run `winohunt fetch`"
+    )
+
+
 def _needed(names: list[str]) -> list[str]:
     weights = [name for name in names if _SAFE_WEIGHTS.fullmatch(name)]
     weights = weights or [name for name in names if _PICKLED_WEIGHTS.fullmatch(name)]
@@ -85,27 +118,37 @@ def fetch_model(model: ModelRef) -> Path:
     """The model's folder, downloaded on first use. After that the network is never asked."""
     if model.is_local:
         return Path(model.location)
-    from huggingface_hub import HfApi, hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.utils import disable_progress_bars
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
     config = try_to_load_from_cache(model.location, "config.json", revision=model.revision)
     if isinstance(config, str) and _is_whole(Path(config).parent):
         return Path(config).parent
-    disable_progress_bars()
     try:
-        listed = HfApi().model_info(model.location, revision=model.revision, files_metadata=True).siblings or []
-        sizes = {file.rfilename: file.size or 0 for file in listed}
-        names = sorted(_needed(list(sizes)), key=_is_weights)
-        with download_bar(model.location, sum(sizes[name] for name in names)) as advance:
-            for name in names:
-                path = hf_hub_download(model.location, name, revision=model.revision)
-                advance(sizes[name])
+        listed = HfApi().model_info(model.location, revision=model.revision).siblings or []
+        sizes = {
+            name: get_hf_file_metadata(hf_hub_url(model.location, name, revision=model.revision)).size or 0
+            for name in sorted(_needed([file.rfilename for file in listed]), key=_is_weights)
+        }
+        with download_bar(model.location, sum(sizes.values())) as advance:
+            for name, size in sizes.items():
+                path = hf_hub_download(model.location, name, revision=model.revision, tqdm_class=_reporting(advance, size))
         return Path(path).parent
     except Exception as error:  # the hub client passes on the errors of whichever HTTP library it uses
-        raise WinohuntError(
-            f"cannot download {model.identity} from Hugging Face ({type(error).__name__}); "
-            "check the network, then run `winohunt fetch`"
-        ) from error
+        raise _cannot_download(model, error) from error
+
+
+def _reporting(advance: Advance, size: int) -> Any:
+    """A tqdm class that draws nothing, and passes a download's bytes to our own bar."""
+    from tqdm import tqdm
+
+    class Reporting(tqdm):
+        def __init__(self, *_: object, **__: object) -> None:
+            super().__init__(total=size, disable=True)
+
+        def update(self, n: float | None = 1) -> None:
+            advance(int(n or 0))
+
+    return Reporting
 
 
 def _is_weights(name: str) -> bool:

@@ -1,0 +1,103 @@
+"""Corpora: named, immutable snapshots of passages in the lake, and the embedded one."""
+
+import difflib
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+from pydantic import BaseModel
+
+from winohunt.cache import cached_folder
+from winohunt.errors import InputError
+from winohunt.hashing import digest
+from winohunt.hunting.embedded import EMBEDDED, embedded_passages
+from winohunt.hunting.index import INDEX_VERSION, TextIndex, build_index
+from winohunt.hunting.snippet import Found
+from winohunt.lake.snapshots import read_blob, store_blob
+from winohunt.lake.store import Lake, checked_name
+from winohunt.progress import count_bar
+from winohunt.terminal import note
+
+_PART_PASSAGES = 200_000
+_PART = pa.schema([(name, pa.string()) for name in ("text", "address", "title", "licence")])
+
+
+class Corpus(BaseModel, frozen=True):
+    """`parts` names the blobs that hold its passages, and `sha256` is the hash of that list."""
+
+    name: str
+    sha256: str
+    passages: int
+    parts: list[str]
+
+
+def store_corpus(lake: Lake, name: str, passages: Iterable[Found]) -> Corpus:
+    """Store each distinct passage once, and point `name` at the snapshot. An earlier one stays, under its hash."""
+    checked_name(name, "corpus")
+    parts, count, distinct = [], 0, _distinct(passages)
+    while part := list(islice(distinct, _PART_PASSAGES)):
+        lake.create()
+        parts.append(store_blob(lake, pa.table([[getattr(each, column) for each in part] for column in _PART.names], schema=_PART)))
+        count += len(part)
+    if not count:
+        raise InputError(f"corpus '{name}' would hold no text; give files with one text a line")
+    corpus = Corpus(name=name, sha256=digest(parts, length=64), passages=count, parts=parts)
+    lake.write_model(f"corpora/snapshots/{corpus.sha256}.json", corpus)
+    lake.write_model(f"corpora/names/{name}.json", corpus)
+    return corpus
+
+
+def named_corpora(lake: Lake) -> list[Corpus]:
+    return [lake.read_model(f"corpora/names/{file}", Corpus) for file in lake.names("corpora/names")]
+
+
+def pin_corpus(lake: Lake, source: str) -> str:
+    """What `embedded` or `corpus:NAME` is now."""
+    if source == "embedded":
+        return EMBEDDED
+    name = source.removeprefix("corpus:")
+    corpora = {corpus.name: corpus for corpus in named_corpora(lake)}
+    if name not in corpora:
+        nearest = "".join(f"did you mean '{each}'? Else " for each in difflib.get_close_matches(name, corpora, n=1))
+        raise InputError(f"hunt.sources: no corpus '{name}' in {lake.location}; {nearest}add it with `winohunt corpus add`")
+    return corpora[name].sha256
+
+
+def open_corpus(lake: Lake, pinned: str) -> TextIndex:
+    """The index of a pinned corpus, which is built on first use."""
+
+    def build(folder: Path) -> None:
+        if pinned == EMBEDDED:
+            name, total, passages = "the embedded corpus", None, _distinct(embedded_passages())
+        else:
+            corpus = lake.read_model(f"corpora/snapshots/{pinned}.json", Corpus)
+            name, total, passages = f"corpus '{corpus.name}'", corpus.passages, _stored(lake, corpus)
+        note(f"Indexing {name}, once")
+        build_index(folder, _counted(passages, total))
+
+    return _open(cached_folder(f"indexes/{INDEX_VERSION}-{pinned}", build))
+
+
+_open = lru_cache(maxsize=16)(TextIndex)
+
+
+def _stored(lake: Lake, corpus: Corpus) -> Iterator[Found]:
+    for part in corpus.parts:
+        yield from map(Found, *read_blob(lake, part).to_pydict().values())
+
+
+def _distinct(passages: Iterable[Found]) -> Iterator[Found]:
+    seen: set[int] = set()
+    for passage in passages:
+        if (key := hash(passage.text)) not in seen:  # 64 bits a passage, so that millions fit in memory
+            seen.add(key)
+            yield passage
+
+
+def _counted(passages: Iterator[Found], total: int | None) -> Iterator[Found]:
+    with count_bar("Passages", total) as advance:
+        while some := list(islice(passages, 5000)):
+            yield from some
+            advance(len(some))

@@ -1,0 +1,62 @@
+"""A full-text index of passages. It is a local cache: any worker can rebuild it from the lake."""
+
+import json
+import zlib
+from collections.abc import Iterable
+from pathlib import Path
+
+import tantivy
+
+from winohunt.hunting.query import WORD, Query
+from winohunt.hunting.snippet import Found, cut_snippet
+
+# Raise with any change to what is indexed or to what a search gives.
+INDEX_VERSION = 1
+# A search reads at most this many passages for each result wanted, so its cost hardly grows with the corpus.
+_PASSAGES_READ = 12
+_WRITER_BYTES = 256_000_000
+
+
+def _schema() -> tantivy.Schema:
+    builder = tantivy.SchemaBuilder()
+    builder.add_text_field("words", tokenizer_name="whitespace", index_option="basic")
+    builder.add_unsigned_field("order", fast=True)
+    builder.add_bytes_field("passage", stored=True)
+    return builder.build()
+
+
+def build_index(folder: Path, passages: Iterable[Found]) -> None:
+    writer = tantivy.Index(_schema(), path=str(folder)).writer(_WRITER_BYTES, num_threads=1)
+    for place, passage in enumerate(passages):
+        words = [word.lower() for word in WORD.findall(passage.text)]
+        document = tantivy.Document()
+        document.add_text("words", " ".join(words))
+        # Short passages come first, since they parse best. The order is total, so segments cannot change a result.
+        document.add_unsigned("order", min(len(words), 255) << 54 | zlib.crc32(passage.text.encode()) >> 10 << 32 | place)
+        document.add_bytes("passage", json.dumps([passage.text, passage.address, passage.title, passage.licence]).encode())
+        writer.add_document(document)
+    writer.commit()
+    writer.wait_merging_threads()
+
+
+class TextIndex:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        index = tantivy.Index.open(str(folder))
+        index.config_reader("manual")
+        self._schema, self._searcher = index.schema, index.searcher()
+
+    def search(self, query: Query, limit: int) -> list[Found]:
+        """Snippets that match the query in order, those with its words closest together first."""
+        terms = (tantivy.Query.term_set_query(self._schema, "words", sorted(term.forms)) for term in query.terms)
+        every_term = tantivy.Query.boolean_query([(tantivy.Occur.Must, term) for term in terms])
+        hits = self._searcher.search(
+            every_term, limit * _PASSAGES_READ, count=False, order_by_field="order", order=tantivy.Order.Asc
+        ).hits
+        found: dict[str, tuple[int, Found]] = {}
+        for _, place in hits:
+            text, address, title, licence = json.loads(self._searcher.doc(place)["passage"][0])
+            if (span := query.find(text)) and (snippet := cut_snippet(text, query)):
+                spread = text.count(" ", *span)
+                found.setdefault(snippet, (spread, Found(snippet, address, title, licence)))
+        return [snippet for _, snippet in sorted(found.values(), key=lambda pair: pair[0])[:limit]]

@@ -1,0 +1,26 @@
+"""The `lm` settings."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from winohunt.pipeline.settings import Section
+
+Method = Literal["masked", "pll", "partial", "full"]
+
+
+class Lm(Section):
+    model: str | Annotated[tuple[str, ...], Field(min_length=1)] = "FacebookAI/roberta-large"
+    """A Hugging Face name, `name@revision` or a folder. A list of them is an ensemble, whose scores are averaged."""
+    method: Method | Literal["auto"] = "auto"
+    """`masked` or `pll` for a masked model; `partial` or `full` for a causal one. `auto` is the first of each pair."""
+    adapter: str = "auto"
+    """A PEFT adapter's folder, or `none`. `auto` is the packaged one for `masked` on its own base model, else none."""
+    precision: Literal["float32", "auto", "bfloat16"] = "float32"
+    """`auto` does the blocks' matrix products in bfloat16 where the hardware has it."""
+    batch_tokens: int = Field(2048, ge=1)
+    """The most tokens in a batch. It changes speed and memory, but no score."""
+    scores: str | None = None
+    """A table of scores in place of a model: `score_0`, `score_1`, ... by `problem_id` or `position`."""
+    scores_kind: Literal["log", "probability"] = "log"
+    """What the numbers in `lm.scores` are."""

@@ -27,7 +27,7 @@ def download(url: str, *, sha256: str | None = None, max_bytes: int = MAX_FILE_B
     address = _parse(url)
     folder = cache_dir() / "downloads"
     name = _file_name(address)
-    if sha256 and (pinned := folder / sha256 / name).is_file() and file_sha256(pinned) == sha256:
+    if sha256 and (pinned := cached_download(url, sha256)):
         return pinned
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder, suffix=".draft") as drafts:
@@ -38,6 +38,12 @@ def download(url: str, *, sha256: str | None = None, max_bytes: int = MAX_FILE_B
             raise WinohuntError(_failure(address, f"its sha256 is {received}, not the expected {sha256}"))
         (folder / received).mkdir(exist_ok=True)
         return draft.replace(folder / received / name)
+
+
+def cached_download(url: str, sha256: str) -> Path | None:
+    """The address's copy with this hash, if the cache holds a sound one."""
+    path = cache_dir() / "downloads" / sha256 / _file_name(_parse(url))
+    return path if path.is_file() and file_sha256(path) == sha256 else None
 
 
 def shown_address(url: str) -> str:

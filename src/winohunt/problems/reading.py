@@ -1,56 +1,91 @@
-"""Reads a collection."""
+"""Reads a collection from a file, an address or a known name."""
 
-import json
 import re
+import warnings
+from collections.abc import Sequence
+from difflib import get_close_matches
 from pathlib import Path
 
-from defusedxml import ElementTree
+from winohunt.errors import InputError, WinohuntError
+from winohunt.hashing import file_sha256
+from winohunt.problems.formats import read_file
+from winohunt.problems.known import KNOWN, fetch_known, record_sha256
+from winohunt.problems.pronouns import locate
+from winohunt.problems.record import Collection, Problem, SourceRow
+from winohunt.problems.repeats import repeat_warnings
+from winohunt.problems.twins import group_ids
+from winohunt.problems.validation import problem_from_parts
+from winohunt.tabular import DEFAULT_ENCODING
+from winohunt.tabular.files import UserFile
 
-from winohunt.hashing import digest, file_sha256
-from winohunt.problems.record import BLANK, Collection, SourceRow
-from winohunt.problems.validation import occurrences, problem_from_parts
-
-
-def read_collection(source: str | Path, *, format: str | None = None, encoding: str = "utf-8-sig") -> Collection:
-    path = Path(source)
-    read = {".jsonl": _winogrande, ".txt": _dpr, ".xml": _xml}[path.suffix]
-    return Collection(path.stem, tuple(read(path, encoding)), file_sha256(path))
-
-
-def _winogrande(path: Path, encoding: str) -> list[SourceRow]:
-    rows = []
-    for row in map(json.loads, path.read_text(encoding).splitlines()):
-        before, after = row["sentence"].split(BLANK)
-        problem = problem_from_parts(before, BLANK, after, [row["option1"], row["option2"]])
-        label = int(row["answer"]) - 1 if row.get("answer") else None
-        rows.append(SourceRow(problem, label, digest("group", re.sub(r"-[12]$", "", row["qID"])), row["qID"]))
-    return rows
+_ADDRESS = re.compile(r"[a-z][a-z0-9+]+://", re.IGNORECASE)
 
 
-def _dpr(path: Path, encoding: str) -> list[SourceRow]:
-    labelled = []
-    for block in re.split(r"\n\s*\n", path.read_text(encoding).strip()):
-        text, pronoun, options, answer = (line.strip() for line in block.split("\n"))
-        candidates = [option.strip() for option in options.split(",")]
-        found = occurrences(pronoun, text)
-        mentioned = max((match.end() for name in candidates for match in occurrences(name, text)[:1]), default=0)
-        at = next((match for match in found if match.start() >= mentioned), found[0])
-        problem = problem_from_parts(text[: at.start()], at[0], text[at.end() :], candidates)
-        labelled.append((problem, candidates.index(answer)))
-    rows = []
-    for index in range(0, len(labelled), 2):
-        twins = labelled[index : index + 2]
-        group_id = digest("group", sorted(problem.problem_id for problem, _ in twins))
-        rows += [SourceRow(problem, label, group_id) for problem, label in twins]
-    return rows
+def read_problems(path: str | Path, *, format: str | None = None, encoding: str = DEFAULT_ENCODING) -> list[SourceRow]:
+    """Read a file, an http(s) address or a known name such as `"wsc273"`, and give its rows in their order.
+
+    Each row has `problem` (`text`, `pronoun`, `start`, `candidates`, `problem_id`), `label` (from 0, or None),
+    `group_id` and `source_id`. Bad input raises `InputError`, a `ValueError`; doubtful input gives a `UserWarning`.
+    """
+    collection = read_collection(path, format=format, encoding=encoding)
+    for warning in collection.warnings:
+        warnings.warn(warning, stacklevel=2)
+    return list(collection.rows)
 
 
-def _xml(path: Path, encoding: str) -> list[SourceRow]:
-    rows = []
-    for schema in ElementTree.parse(path).iter("schema"):
-        before, pronoun, after = (" ".join(schema.findtext(f"text/{tag}").split()) for tag in ("txt1", "pron", "txt2"))
-        candidates = [" ".join(answer.text.split()) for answer in schema.iter("answer")]
-        problem = problem_from_parts(before + " ", pronoun, after if after[:1] in ".," else " " + after, candidates)
-        label = ord(schema.findtext("correctAnswer").strip()[0]) - ord("A")
-        rows.append(SourceRow(problem, label, digest("group", [problem.problem_id])))
-    return rows
+def read_collection(source: str | Path, *, format: str | None = None, encoding: str = DEFAULT_ENCODING) -> Collection:
+    """A `Path` is always a file. A string is a known name or an address where it looks like one."""
+    if isinstance(source, str) and source in KNOWN:
+        return _read_known(source)
+    if isinstance(source, str) and _ADDRESS.match(source):
+        from winohunt.downloads import download, shown_address
+
+        file = UserFile(download(source), shown_address(source), encoding)
+    else:
+        file = _local_file(str(source), encoding)
+    return _collection(file.path.stem, file, format)
+
+
+def make_problem(text: str, candidates: Sequence[str]) -> Problem:
+    """Make a problem of a text with its pronoun in [brackets], or with a blank, and of its candidates."""
+    if isinstance(candidates, str):
+        raise InputError("the candidates are one string; give a list of two or more")
+    return problem_from_parts(*locate(text), list(candidates))
+
+
+def _local_file(name: str, encoding: str) -> UserFile:
+    file = UserFile(Path(name), name, encoding)
+    try:
+        file.check_readable()
+    except InputError as error:
+        if not file.path.suffix and (near := get_close_matches(name.lower(), KNOWN, 1)):
+            raise InputError(f"{error}, or did you mean the collection {near[0]}?") from error
+        raise
+    return file
+
+
+def _read_known(name: str) -> Collection:
+    known = KNOWN[name]
+    collection = _collection(name, UserFile(fetch_known(name), known.url), None, known.count)
+    if known.count and len(collection.rows) < known.count:
+        raise WinohuntError(
+            f"{known.url}: the file holds {len(collection.rows):,} problems, not {known.count:,}; "
+            "try again, or download the file yourself and pass its path instead"
+        )
+    if not known.sha256:
+        record_sha256(name, collection.sha256)
+    return collection
+
+
+def _collection(name: str, file: UserFile, format: str | None, count: int | None = None) -> Collection:
+    reading = read_file(file, format)
+    entries = reading.entries[:count]
+    if not entries:
+        raise file.refusal("; ".join(["the file holds no problems", *(reading.warnings or ["add one a row"])]))
+    found = group_ids(entry.problem for entry in entries if entry.group_id is None)
+    rows = (
+        SourceRow(entry.problem, entry.label, entry.group_id or found[entry.problem], entry.source_id)
+        for entry in entries
+    )
+    doubts = (f"{file.name}: {warning}" for warning in (*reading.warnings, *repeat_warnings(entries)))
+    return Collection(name, tuple(rows), file_sha256(file.path), tuple(doubts))

@@ -1,0 +1,61 @@
+"""`winohunt check`."""
+
+import json
+import sys
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from winohunt.cli.input_options import EncodingOption, FormatOption
+from winohunt.problems.known import KNOWN
+from winohunt.problems.reading import read_collection
+from winohunt.problems.record import Collection, SourceRow
+from winohunt.tabular import DEFAULT_ENCODING
+from winohunt.terminal import out, plain, warn
+
+
+def check(
+    problems: Annotated[str, typer.Argument(metavar="PROBLEMS", help=f"A file, a URL or one of {', '.join(KNOWN)}.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print each problem as a line of JSON.")] = False,
+    format: FormatOption = None,
+    encoding: EncodingOption = DEFAULT_ENCODING,
+) -> None:
+    """Read a collection and report every bad row. No model is loaded.
+
+    Example: winohunt check problems.csv
+    """
+    collection = read_collection(problems, format=format, encoding=encoding)
+    if as_json:
+        sys.stdout.writelines(map(_json_line, collection.rows))
+    else:
+        out.print(plain(_summary(collection)), soft_wrap=True)
+    for warning in collection.warnings:
+        warn(warning)
+
+
+def _json_line(row: SourceRow) -> str:
+    problem = row.problem
+    fields = {"text": problem.text, "pronoun": problem.pronoun, "start": problem.start}
+    return json.dumps({**fields, "candidates": problem.candidates, "label": row.label}) + "\n"
+
+
+def _summary(collection: Collection) -> str:
+    rows = collection.rows
+    groups = len({row.group_id for row in rows})
+    sizes = sorted({len(row.problem.candidates) for row in rows})
+    labels = Counter(row.label for row in rows if row.label is not None)
+    spread = ", ".join(f"{chr(ord('A') + label)} {count:,}" for label, count in sorted(labels.items()))
+    first = rows[0].problem
+    facts = {
+        "candidates": f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0]),
+        "labelled": f"{labels.total():,} ({spread})" if labels else "none, so a run reports no accuracy",
+        "first": " ".join(f"{first.text[: first.start]}[{first.pronoun}]{first.text[first.end :]}".split()),
+        "sha256": collection.sha256,
+    }
+    heading = f"{collection.name}: {_counted(len(rows), 'problem')} in {_counted(groups, 'group')}"
+    return "\n".join([heading, *(f"  {name:<12}{value}" for name, value in facts.items())])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

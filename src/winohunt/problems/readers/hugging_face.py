@@ -1,0 +1,17 @@
+"""The columns of Hugging Face's `winograd_wsc`: a character offset, and a label counted from 0."""
+
+from winohunt.problems.labels import read_answer
+from winohunt.problems.pronouns import locate
+from winohunt.problems.readers.base import Entry, Layout, Reading
+from winohunt.problems.validation import problem_from_parts
+from winohunt.tabular import Row
+
+
+def _parse(row: Row) -> Entry:
+    parts = locate(row.verbatim("text"), row.text("pronoun"), row.integer("pronoun_loc"))
+    problem = problem_from_parts(*parts, row.texts("options"))
+    label = read_answer(row.text("label"), problem.candidates, first=0, column="label")
+    return Entry(row.place, problem, label, source_id=row.key("id") or None)
+
+
+LAYOUT = Layout("the columns text, pronoun and options", {"text", "pronoun", "options"}.issubset, _parse, Reading)

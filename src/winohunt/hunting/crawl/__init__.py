@@ -1,0 +1,1 @@
+"""The one Scrapy spider, and the child process that it runs in."""

@@ -18,3 +18,16 @@ SetOption = Annotated[
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 NoAirflowOption = Annotated[bool, typer.Option("--no-airflow", help="Run the same stages in this one process.")]
+TrainOption = Annotated[
+    list[str] | None,
+    typer.Option("--train", metavar="PROBLEMS", help="Labelled problems. Repeatable. [default: winogrande-train, dpr-train]"),
+]
+ExcludeOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--exclude",
+        metavar="PROBLEMS",
+        help="Evaluation problems; training rows that quote one are dropped. Repeatable. "
+        "[default: wsc, pdp60, winogrande-dev, dpr-test]",
+    ),
+]

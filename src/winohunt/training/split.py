@@ -1,12 +1,17 @@
 """Pools the training files and splits them, so that no part shares a twin with another or with an evaluation set."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from winohunt.errors import InputError
 from winohunt.hashing import digest
 from winohunt.language.overlap import OverlapIndex
+from winohunt.problems.reading import read_collection
 from winohunt.problems.record import Collection, SourceRow
+
+TRAINING_SETS = ("winogrande-train", "dpr-train")
+EVALUATION_SETS = ("wsc", "pdp60", "winogrande-dev", "dpr-test")
 
 
 @dataclass(frozen=True)
@@ -35,3 +40,12 @@ def split_training(training: Iterable[Collection], evaluation: Iterable[Collecti
             parts[max(0, tenth - 7)].append(row)
     train, fit, choose = map(tuple, parts)
     return Split(train, fit, choose, dropped=len(copies) - sum(map(len, parts)))
+
+
+def read_split(train: Sequence[str], exclude: Sequence[str]) -> Split:
+    """Split files, addresses or known names. With none given, the public training and evaluation sets are used."""
+    evaluation = [read_collection(source) for source in exclude or EVALUATION_SETS]
+    split = split_training(map(read_collection, train or TRAINING_SETS), evaluation)
+    if not (split.train and split.fit and split.choose):
+        raise InputError("too few labelled problems are left to split three ways; give --train more of them")
+    return split

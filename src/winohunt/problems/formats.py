@@ -1,5 +1,6 @@
 """Chooses a file's reader: by `--format`, else by its extension and then its columns."""
 
+import re
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
@@ -15,6 +16,7 @@ from winohunt.tabular.reading import SCANNERS, table_format
 FORMATS = (*SCANNERS, *READERS)
 
 _LAYOUTS = [reader for reader in READERS.values() if isinstance(reader, Layout)]
+_ANSWER_LIKE = re.compile(r"answer|label|correct|gold|solution")
 _BY_EXTENSION = {reader.extension: name for name, reader in READERS.items() if isinstance(reader, FileFormat)}
 
 
@@ -34,11 +36,14 @@ def read_file(file: UserFile, format: str | None) -> Reading:
 
 def _read_table(file: UserFile, kind: str, layouts: Sequence[Layout[Any]]) -> Reading:
     """Each row finds its own layout, so JSON Lines files of several kinds can be joined."""
+    first_row: Row | None = None
 
     def layout_of(columns: set[str]) -> Layout[Any] | None:
         return next((layout for layout in layouts if layout.matches(columns)), None)
 
     def parse(row: Row) -> tuple[Layout[Any], object]:
+        nonlocal first_row
+        first_row = first_row or row
         layout = layout_of(set(row.cells))
         assert layout is not None, "a scanner gives only rows that match the header"
         return layout, layout.parse(row)
@@ -46,7 +51,17 @@ def _read_table(file: UserFile, kind: str, layouts: Sequence[Layout[Any]]) -> Re
     header = Header(lambda columns: layout_of(columns) is not None, layouts[0].columns)
     parsed = parse_each(file, SCANNERS[kind](file, header), parse)
     readings = [layout.gather([item for _, item in run]) for layout, run in groupby(parsed, key=lambda pair: pair[0])]
-    return Reading(
-        [entry for reading in readings for entry in reading.entries],
-        [warning for reading in readings for warning in reading.warnings],
-    )
+    entries = [entry for reading in readings for entry in reading.entries]
+    warnings = [warning for reading in readings for warning in reading.warnings]
+    if first_row and entries and all(entry.label is None for entry in entries):
+        warnings += _unread_answers(first_row)
+    return Reading(entries, warnings)
+
+
+def _unread_answers(row: Row) -> list[str]:
+    """Answers under another heading would silently leave the file without labels."""
+    return [
+        f"no answers were read; if the column {quoted(column)} holds them, name it answer, or label beside options"
+        for column, cell in row.cells.items()
+        if _ANSWER_LIKE.search(column) and str(cell).strip() not in ("", "None", "nan", "-1", "-1.0")
+    ]

@@ -11,6 +11,8 @@ from winohunt.terminal import warn
 
 _DAVIS = "https://cs.nyu.edu/faculty/davise/papers/WinogradSchemas"
 _DPR = "http://www.hlt.utdallas.edu/~vince/data/emnlp12"
+_DPR_TRAIN_SHA256 = "bc0a54b3ca1009d8d5b2ca5a221086aee2b0fc5cd03b22b9dfa9cdf44c629cec"
+_DPR_TEST_SHA256 = "cf1cf025e1d59a5b363e6dcfbd5a13aae8a9830831ac16fd7f865aca7a1559d8"
 _WINOGRANDE = "https://storage.googleapis.com/ai2-mosaic/public/winogrande/winogrande_1.1.zip"
 _WINOGRANDE_SHA256 = "3619ab104d8be2977b25c90ff420cb42d491707dcc75362a1e5d22bc082b7318"
 
@@ -31,8 +33,8 @@ KNOWN = {
     "pdp60": KnownCollection(f"{_DAVIS}/PDPChallenge2016.xml", 60),
     "winogrande-dev": KnownCollection(_WINOGRANDE, 1267, _WINOGRANDE_SHA256, "winogrande_1.1/dev.jsonl"),
     "winogrande-train": KnownCollection(_WINOGRANDE, 10234, _WINOGRANDE_SHA256, "winogrande_1.1/train_l.jsonl"),
-    "dpr-train": KnownCollection(f"{_DPR}/train.c.txt", 1322),
-    "dpr-test": KnownCollection(f"{_DPR}/test.c.txt", 564),
+    "dpr-train": KnownCollection(f"{_DPR}/train.c.txt", 1322, _DPR_TRAIN_SHA256),
+    "dpr-test": KnownCollection(f"{_DPR}/test.c.txt", 564, _DPR_TEST_SHA256),
 }
 
 
@@ -43,7 +45,7 @@ def fetch_known(name: str) -> Path:
     known = KNOWN[name]
     recorded = _recorded_sha256(name)
     earlier = cached_download(known.url, recorded) if recorded else None
-    if earlier and known.count and not known.sha256:
+    if earlier and known.count:
         return earlier
     try:
         path = download(known.url, sha256=known.sha256)

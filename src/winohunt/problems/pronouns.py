@@ -9,7 +9,9 @@ from winohunt.tabular.faults import RowError, quoted
 from winohunt.tabular.rows import trim
 
 _PRONOUNS = re.compile(
-    r"i|me|my|mine|you|yours?|he|him|his|she|hers?|its?|we|us|ours?|they|them|theirs?|\w+sel(?:f|ves)|_+", re.IGNORECASE
+    r"(?:i|me|my|mine|you|yours?|he|him|his|she|hers?|its?|we|us|ours?|they|them|theirs?|\w+sel(?:f|ves))"
+    r"(?: ?['’]\w+)?",
+    re.IGNORECASE,
 )
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 _BLANKS = re.compile(r"(?<!\w)_+(?!\w)")
@@ -22,6 +24,11 @@ class Parts(NamedTuple):
     before: str
     pronoun: str
     after: str
+
+
+def is_pronoun(word: str) -> bool:
+    """Whether this is a personal pronoun, by itself or in a contraction. Any word or phrase may be marked."""
+    return _PRONOUNS.fullmatch(word) is not None
 
 
 def occurrences(word: str, text: str) -> list[tuple[int, int]]:
@@ -108,7 +115,8 @@ def _only_occurrence(text: str, pronoun: str) -> Parts:
 
 
 def _holds_pronoun(mark: re.Match[str]) -> bool:
-    return _PRONOUNS.fullmatch(trim(mark[1])) is not None
+    marked = trim(mark[1])
+    return is_pronoun(marked) or _BLANKS.fullmatch(marked) is not None
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:

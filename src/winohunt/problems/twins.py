@@ -4,6 +4,7 @@ import re
 import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from winohunt.hashing import digest
@@ -78,7 +79,7 @@ def _links(wordings: Sequence[_Wording]) -> Iterator[tuple[float, int, int]]:
 
 def _features(wording: _Wording) -> set[object]:
     words = (*wording.words[: wording.pronoun_at], "[]", *wording.words[wording.pronoun_at + 1 :])
-    return {*words, *zip(words, words[1:], strict=False)}
+    return {*words, *pairwise(words)}
 
 
 def _may_be_twins(one: _Wording, other: _Wording, likeness: float) -> bool:

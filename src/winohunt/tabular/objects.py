@@ -26,7 +26,7 @@ def scan_lines(file: UserFile, header: Header) -> Iterator[Row | BadRow]:
 def scan_document(file: UserFile, header: Header) -> Iterator[Row | BadRow]:
     """A list of objects, by itself or as the only such list in an object; or one object."""
     with file.open_text() as stream:
-        text = stream.read()
+        text = stream.read().removeprefix("\ufeff")
     try:
         document = json.loads(text) if text.strip() else []
     except (ValueError, RecursionError) as error:
@@ -57,6 +57,8 @@ def row_from_object(place: str, record: object, header: Header) -> Row | BadRow:
     if len(cells) < len(named) and (name := repeated_name(name for name, _ in named)):
         return BadRow(place, f"two keys are named {quoted(name)}; rename or remove one")
     if not header.matches(set(cells)):
+        if header.is_in(record):
+            return BadRow(place, 'the columns hold objects; write one object a row (orient="records" in pandas)')
         return BadRow(place, f"the keys are {quoted(', '.join(record))}; give {header.expected}")
     return Row(place, cells)
 

@@ -13,12 +13,12 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 # pandas and NumPy write a list into a CSV cell as Python does, NumPy without the commas.
 _PYTHON_STRING = r"""(?:'(?:[^'\\]|\\['\\])*'|"(?:[^"\\]|\\["\\])*")"""
 _PYTHON_LIST = re.compile(rf"\[\s*(?:{_PYTHON_STRING}[,\s]*)*\]")
-_INVISIBLE_PADDING = "\ufeff\u200b\u2060"
+_PADDING = "".join(filter(str.isspace, map(chr, range(0x3001)))) + "\ufeff\u200b\u2060"
 
 
 def trim(text: str) -> str:
     """Strip white space, and the invisible marks that pasting leaves."""
-    return text.strip().strip(_INVISIBLE_PADDING).strip()
+    return text.strip(_PADDING)
 
 
 def whole_number(text: str) -> int | None:

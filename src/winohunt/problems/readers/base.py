@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from winohunt.problems.record import Problem
 from winohunt.tabular import Row, RowError
-from winohunt.tabular.faults import MAX_SHOWN_ROWS
+from winohunt.tabular.faults import MAX_SHOWN_ROWS, quoted
 from winohunt.tabular.files import UserFile
 
 Item = TypeVar("Item")
@@ -53,8 +53,16 @@ def listed(heading: str, cases: Sequence[str]) -> list[str]:
     return [f"{heading} ({len(cases):,}): {'; '.join(cases[:MAX_SHOWN_ROWS])}{more}"] if cases else []
 
 
+def list_cell(row: Row, column: str) -> list[str]:
+    """A cell of candidates. Commas and semicolons do not separate them, because a candidate may hold one."""
+    items = row.texts(column)
+    if len(items) == 1 and ("," in items[0] or ";" in items[0]):
+        raise RowError(f'fewer than two candidates in {quoted(items[0])}; write a list as ["a", "b"] or as a | b')
+    return items
+
+
 def numbered_cells(row: Row, prefix: str) -> list[str]:
-    """The cells `<prefix>1`, `<prefix>2`, ... to the last filled one. A gap would shift the answer, so it is refused."""
+    """The cells `<prefix>1`, `<prefix>2`, ... to the last filled one. A gap would shift the answer."""
     filled = {number: text for number, column in row.numbered(prefix).items() if (text := row.text(column))}
     if 0 in filled:
         raise RowError(f"there is a {prefix}0; number the columns from {prefix}1")

@@ -2,14 +2,17 @@
 
 from winohunt.problems.labels import read_answer
 from winohunt.problems.pronouns import locate
-from winohunt.problems.readers.base import Entry, Layout, Reading
+from winohunt.problems.readers.base import Entry, Layout, Reading, list_cell
 from winohunt.problems.validation import problem_from_parts
 from winohunt.tabular import Row
 
 
 def _parse(row: Row) -> Entry:
     parts = locate(row.verbatim("text"), row.text("pronoun"), row.integer("pronoun_loc"))
-    problem = problem_from_parts(*parts, row.texts("options"))
+    if "quote_loc" in row.cells and parts.after.startswith((" .", " ,")):
+        # That copy joins the XML's fields with spaces. Without this one, its problems have the XML's ids.
+        parts = parts._replace(after=parts.after[1:])
+    problem = problem_from_parts(*parts, list_cell(row, "options"))
     label = read_answer(row.text("label"), problem.candidates, first=0, column="label")
     return Entry(row.place, problem, label, source_id=row.key("id") or None)
 

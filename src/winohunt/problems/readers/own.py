@@ -2,7 +2,7 @@
 
 from winohunt.problems.labels import read_answer
 from winohunt.problems.pronouns import locate
-from winohunt.problems.readers.base import Entry, Layout, Reading, numbered_cells
+from winohunt.problems.readers.base import Entry, Layout, Reading, list_cell, numbered_cells
 from winohunt.problems.validation import problem_from_parts, tidy
 from winohunt.tabular import Row, RowError
 
@@ -12,7 +12,7 @@ def _matches(columns: set[str]) -> bool:
 
 
 def _parse(row: Row) -> Entry:
-    in_list, in_columns = row.texts("candidates"), numbered_cells(row, "candidate")
+    in_list, in_columns = list_cell(row, "candidates"), numbered_cells(row, "candidate")
     if in_list and in_columns and in_list != in_columns:
         raise RowError("candidates and candidate1, candidate2, ... differ; keep one of them")
     pronoun = row.text("pronoun")

@@ -35,7 +35,7 @@ def _parse(row: Row) -> _Question:
     check_text(candidate := row.text(f"{at}span_1_text"), "span1_text")
     pronoun = row.text(f"{at}span_2_text").strip(".,;:!?\"'“”‘’")
     parts = _at_word(row.verbatim("text"), pronoun, row.integer(f"{at}span_2_index"))
-    label = row.text("label").lower()
+    label = (row.text("label") or row.text("target_label")).lower()
     label = label if (number := whole_number(label)) is None else str(number)
     if label not in _VERDICTS:
         raise RowError(f"label is {quoted(label)}; give true or false, or leave it empty")

@@ -1,0 +1,68 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from winohunt.cli import main
+
+TABLE = "text;candidates;answer\nZoë paid Mia as [she] lost.;Zoë|Mia;A\nZoë paid Mia as [she] won.;Zoë|Mia;\n"
+
+
+@pytest.fixture
+def check(tmp_path, capsys):
+    def run(content, *options, name="mine.csv", encoding="utf-8"):
+        (tmp_path / name).write_text(content, encoding)
+        with pytest.raises(SystemExit) as stopped:
+            main(["check", str(tmp_path / name), *options])
+        return stopped.value.code, *capsys.readouterr()
+
+    return run
+
+
+def test_the_summary_counts_problems_groups_and_labels(check):
+    code, out, err = check(TABLE)
+    assert (code, err) == (0, "")
+    assert out.startswith("mine: 2 problems in 1 group\n")
+    assert "1 (A 1)" in out
+    assert "Zoë paid Mia as [she] lost." in out
+    assert "no accuracy" in check(TABLE.replace(";A", ";"))[1]
+
+
+def test_json_is_a_line_a_problem_and_reads_back(check):
+    code, out, _ = check(TABLE, "--json", "--format", "csv", "--encoding", "cp1252", name="a.txt", encoding="cp1252")
+    shared = {"pronoun": "she", "start": 16, "candidates": ["Zoë", "Mia"]}
+    assert code == 0
+    assert list(map(json.loads, out.splitlines())) == [
+        {"text": "Zoë paid Mia as she lost.", **shared, "label": 0},
+        {"text": "Zoë paid Mia as she won.", **shared, "label": None},
+    ]
+    assert check(out, "--json", name="again.jsonl")[1] == out
+
+
+def test_warnings_stay_off_standard_output(check):
+    code, out, err = check(TABLE + TABLE, "--json")
+    assert (code, len(list(map(json.loads, out.splitlines())))) == (0, 4)
+    assert "line 5 repeats line 2" in err
+
+
+def test_bad_rows_exit_with_2(check):
+    code, out, err = check(TABLE.replace("[she]", "she"))
+    assert (code, out) == (2, "")
+    assert "mine.csv: line 2" in err
+    assert "line 3" in err
+
+
+def test_a_file_s_control_codes_do_not_reach_the_terminal(check):
+    assert "\x1b" not in check(TABLE.replace("paid", "\x1b[2Jpaid"))[1]
+
+
+def test_nothing_heavy_is_imported(tmp_path):
+    (tmp_path / "mine.csv").write_text(TABLE, "utf-8")
+    script = "import atexit, sys; atexit.register(lambda: print(*sys.modules)); from winohunt.cli import main; main()"
+    done = subprocess.run(
+        [sys.executable, "-c", script, "check", tmp_path / "mine.csv"], capture_output=True, check=True
+    )
+    modules = set(done.stdout.decode().split())
+    assert "winohunt.problems.reading" in modules
+    assert modules.isdisjoint({"torch", "airflow", "spacy", "pandas", "pyarrow", "httpx"})

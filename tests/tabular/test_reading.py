@@ -1,0 +1,94 @@
+import re
+
+import openpyxl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+from winohunt import InputError
+from winohunt.tabular import parse_rows, read_rows
+
+HEADER = {"is_header": {"name", "score_0"}.issubset, "expected": "name and score_0"}
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, content):
+        (tmp_path / name).write_bytes(content.encode())
+        return tmp_path / name
+
+    return save
+
+
+def cells(path, **options):
+    return [(row.place, row.text("name"), row.integer("score_0")) for row in read_rows(path, **HEADER, **options)]
+
+
+def test_rows_know_their_line_past_titles_wrapped_cells_and_a_repeated_header(saved):
+    path = saved("a.csv", 'A "title\n\nName;Score 0\n"a;\r\nb";1,0\n;\nName;Score 0\nNA\n')
+    assert cells(path) == [("line 4", "a;\nb", 1), ("line 8", "NA", None)]
+
+
+@pytest.mark.parametrize("shape", ["%s", "[%s]", '{"version": 1, "data": [%s]}', "\ufeff[%s]", "%s\n{}"])
+def test_json_is_an_object_a_list_a_wrapped_list_or_lines(saved, shape):
+    record = '{"Name": "a", "score": {"0": 1.0}}'
+    rows = cells(saved("a.json", (shape % record).replace("\n{}", f"\n{record}")), encoding="utf-8")
+    assert {row[1:] for row in rows} == {("a", 1)}
+
+
+def test_every_visible_sheet_with_the_header_is_read(tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes"])
+    for title in ("One", "Two", "Old"):
+        sheet = workbook.create_sheet(title)
+        for row in (["Title"], [None, "Name", "Score0"], [], [None, title, 2.0, "a note beside the table"]):
+            sheet.append(row)
+    sheet.sheet_state = "hidden"
+    workbook.save(tmp_path / "a.xlsx")
+    assert cells(tmp_path / "a.xlsx") == [("sheet 'One', row 4", "One", 2), ("sheet 'Two', row 4", "Two", 2)]
+
+
+def test_parquet_s_missing_values_are_empty_cells(tmp_path):
+    pq.write_table(pa.table({"name": ["a", None], "score_0": [1.0, float("nan")]}), tmp_path / "a.parquet")
+    assert cells(tmp_path / "a.parquet") == [("row 1", "a", 1), ("row 2", "", None)]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "who,points\na,1", "the first row is 'who,points'); name name and score_0"),
+        ("a.csv", "name,score_0,Name\n", "line 1: two columns are named 'name'"),
+        ("a.csv", "name,score_0\na,b,1", "line 2: 3 cells under 2 headings"),
+        ("a.csv", 'name,score_0\n"a,1\nb,2', "line 2: a cell cannot be read"),
+        ("a.jsonl", "[1]", "line 1: not an object"),
+        ("a.jsonl", '\n{"name": }', "line 2: not JSON"),
+        ("a.jsonl", "[" * 10**5, "too deeply nested"),
+        ("a.jsonl", '{"who": 1}', "the keys are 'who'"),
+        ("a.json", '{"name": {"0": "a"}, "score_0": {"0": 1}}', 'orient="records"'),
+        ("a.xlsx", "name,score_0", "no readable Excel workbook"),
+        ("a.parquet", "name,score_0", "no readable Parquet file"),
+        ("a.xls", "", "the extension names no table format"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_bad_file_is_refused_with_its_cause(saved, name, content, message):
+    with pytest.raises(InputError, match=f"{name}: .*{re.escape(message)}"):
+        cells(saved(name, content))
+
+
+def test_what_is_no_readable_file_is_refused_at_once(saved, tmp_path):
+    with (tmp_path / "large.csv").open("wb") as sparse:
+        sparse.truncate(10**9 + 1)
+    for path, cause in [(tmp_path / "large.csv", "1 GB"), (tmp_path, "not a regular"), (tmp_path / "b.csv", "no such")]:
+        with pytest.raises(InputError, match=cause):
+            cells(path)
+    with pytest.raises(InputError, match="unknown --encoding 'ansi-ish'"):
+        cells(saved("a.csv", ""), encoding="ansi-ish")
+
+
+def test_the_first_twenty_bad_rows_are_reported_with_the_count(saved):
+    with pytest.raises(InputError) as caught:
+        parse_rows(saved("a.csv", "name,score_0\n" + "a,x\nb,1\n" * 25), lambda row: row.integer("score_0"), **HEADER)
+    assert re.findall(r"line (\d+)", str(caught.value)) == [str(line) for line in range(2, 42, 2)]
+    assert "25 bad rows" in str(caught.value)
+    assert str(caught.value).endswith("and 5 more")

@@ -15,7 +15,7 @@ _CHECK = [sys.executable, "-c", "from winohunt.cli import main; main()", "check"
 def write_problems(path: Path, count: int) -> None:
     """Shuffled twins of 20 words that name no groups, so that the reader has to find them."""
     chance = random.Random(0)
-    words = ["".join(chance.choices("abcdefghijklmnop", k=5)) for _ in range(5000)]
+    words = list(dict.fromkeys("".join(chance.choices("abcdefghijklmnop", k=5)) for _ in range(5000)))
 
     def record(pair: int, answer: str) -> dict[str, str]:
         story = random.Random(pair)

@@ -65,7 +65,8 @@ def test_the_pronoun_stands_at_its_offset_in_any_text(before, after):
         assert "no character" in str(error) or "only its pronoun" in str(error)
     else:
         assert problem.text[problem.start :].startswith("he")
-        assert unicodedata.normalize("NFC", before).endswith(problem.text[: problem.start])
+        kept = "".join(problem.text[: problem.start].split())
+        assert "".join(unicodedata.normalize("NFC", before).split()).endswith(kept)
 
 
 @given(problems())

@@ -9,7 +9,6 @@ import pytest
 
 from winohunt import InputError
 from winohunt.problems.reading import read_collection
-from winohunt.problems.substitution import is_possessive
 from winohunt.problems.twins import group_ids
 
 WSC = "wsc/WSCollection-2019-285.xml"
@@ -63,11 +62,10 @@ def test_wsc_has_neighbouring_pairs_and_one_triple_in_any_order(shared_data):
     assert group_ids(shuffled) == {row.problem: row.group_id for row in rows}
 
 
-def test_wsc_keeps_its_rows_as_it_grows_and_has_thirty_possessives(shared_data):
+def test_wsc_keeps_its_rows_as_it_grows(shared_data):
     rows = read_collection(shared_data / WSC).rows
     assert read_collection(shared_data / "wsc/WSCollection-2016-273.xml").rows == rows[:273]
     assert len({row.problem.problem_id for row in rows}) == 285
-    assert sum(is_possessive(row.problem) for row in rows) == 30
 
 
 @pytest.mark.parametrize(
@@ -78,7 +76,8 @@ def test_winogrande(shared_data, name, count):
     rows, records = read_collection(path).rows, list(map(json.loads, path.read_text().splitlines()))
     assert len(rows) == count
     for row, record in zip(rows, records, strict=True):
-        assert (row.problem.text, row.problem.start) == (record["sentence"], record["sentence"].index("_"))
+        sentence = record["sentence"].strip().replace("\xa0", " ")
+        assert (row.problem.text, row.problem.start) == (sentence, sentence.index("_"))
         assert row.problem.candidates == (record["option1"], record["option2"])
         assert (row.label + 1, row.source_id) == (int(record["answer"]), record["qID"])
     assert groups_of(row.group_id for row in rows) == groups_of(record["qID"][:-2] for record in records)

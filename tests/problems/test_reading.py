@@ -11,7 +11,10 @@ from winohunt.problems.record import Problem
 JUG = {"text": "The jug hit the tile and [it] broke.", "candidates": ["the jug", "the tile"]}
 TWIN = {**JUG, "text": "The jug hit the tile and [it] held."}
 OTHER = {"text": "Zoë paid Renée as [she] had lost the “bet”.", "candidates": ["Zoë", "Renée"]}
-CLEAN = "text,candidate1,candidate2,answer\nZoë paid NA as [she] hadn’t won.,Zoë,NA,1\nNone met Al; [he] sat.,Al,None,None\n"
+CLEAN = """text,candidate1,candidate2,answer
+Zoë paid NA as [she] hadn’t won.,Zoë,NA,1
+None met Al; [he] sat.,Al,None,None
+"""
 
 
 @pytest.fixture
@@ -141,6 +144,7 @@ def test_repeats_stay_and_conflicts_are_named(write_table):
         CLEAN.replace("\n", ",,\n,,,\n"),
         CLEAN.replace(",1\n", ",1.0\n"),
         unicodedata.normalize("NFD", CLEAN),
+        CLEAN.replace(" ", "\xa0"),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(tmp_path, saved):

@@ -13,13 +13,14 @@ MAX_CHARACTERS = 100_000
 MAX_CANDIDATES = 26
 
 _STRAIGHT_QUOTES = str.maketrans("‘’“”", "''\"\"")
+_OTHER_SPACES = re.compile(r"[\xa0\u2000-\u200a\u202f\u205f\u3000]")
 _ARTICLE = re.compile(r"^(?:the|an?) (?=\S)", re.IGNORECASE)
 # No tokeniser or Parquet file takes half a character, and a NUL comes only from a wrong encoding or a damaged file.
 _NOT_TEXT = re.compile(r"[\x00\ud800-\udfff]")
 
 
 def tidy(text: str) -> str:
-    return trim(unicodedata.normalize("NFC", text))
+    return trim(_normal(text))
 
 
 def loosely(text: str) -> str:
@@ -33,7 +34,7 @@ def without_article(candidate: str) -> str:
 
 def problem_from_parts(before: str, pronoun: str, after: str, candidates: Sequence[str]) -> Problem:
     """Make a problem of the text around its pronoun, or raise `RowError`."""
-    before, pronoun, after = (unicodedata.normalize("NFC", part) for part in (before, pronoun, after))
+    before, pronoun, after = map(_normal, (before, pronoun, after))
     text = trim(before + pronoun + after)
     check_text(text, "the text")
     if not trim(pronoun):
@@ -69,6 +70,11 @@ def _checked_candidates(given: Sequence[str]) -> tuple[str, ...]:
         if first != number:
             raise RowError(f"candidates {first} and {number} are both {quoted(candidate)}; make them differ")
     return candidates
+
+
+def _normal(text: str) -> str:
+    """One spelling for what looks the same: accents are composed, and no-break and thin spaces are spaces."""
+    return text if text.isascii() else _OTHER_SPACES.sub(" ", unicodedata.normalize("NFC", text))
 
 
 def _evenly(text: str) -> str:

@@ -1,12 +1,14 @@
 """Corpora: named, immutable snapshots of passages in the lake, and the embedded one."""
 
 import difflib
+import tempfile
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from winohunt.cache import cached_folder
@@ -36,13 +38,18 @@ class Corpus(BaseModel, frozen=True):
 def store_corpus(lake: Lake, name: str, passages: Iterable[Found]) -> Corpus:
     """Store each distinct passage once, and point `name` at the snapshot. An earlier one stays, under its hash."""
     checked_name(name, "corpus")
-    parts, count, distinct = [], 0, _distinct(passages)
-    while part := list(islice(distinct, _PART_PASSAGES)):
+    # The parts wait outside the lake until the last passage is read, so that bad input leaves it untouched.
+    with tempfile.TemporaryDirectory() as folder:
+        drafts, count, distinct = [], 0, _counted(_distinct(passages), None)
+        while rows := list(islice(distinct, _PART_PASSAGES)):
+            drafts.append(Path(folder) / f"{count}.parquet")
+            columns = [[getattr(row, column) for row in rows] for column in _PART.names]
+            pq.write_table(pa.table(columns, schema=_PART), drafts[-1], compression="zstd")
+            count += len(rows)
+        if not count:
+            raise InputError(f"corpus '{name}' would hold no text; give files with one English text a line")
         lake.create()
-        parts.append(store_blob(lake, pa.table([[getattr(each, column) for each in part] for column in _PART.names], schema=_PART)))
-        count += len(part)
-    if not count:
-        raise InputError(f"corpus '{name}' would hold no text; give files with one text a line")
+        parts = [store_blob(lake, pq.ParquetFile(draft).read()) for draft in drafts]
     corpus = Corpus(name=name, sha256=digest(parts, length=64), passages=count, parts=parts)
     lake.write_model(f"corpora/snapshots/{corpus.sha256}.json", corpus)
     lake.write_model(f"corpora/names/{name}.json", corpus)
@@ -61,7 +68,9 @@ def pin_corpus(lake: Lake, source: str) -> str:
     corpora = {corpus.name: corpus for corpus in named_corpora(lake)}
     if name not in corpora:
         nearest = "".join(f"did you mean '{each}'? Else " for each in difflib.get_close_matches(name, corpora, n=1))
-        raise InputError(f"hunt.sources: no corpus '{name}' in {lake.location}; {nearest}add it with `winohunt corpus add`")
+        raise InputError(
+            f"hunt.sources: no corpus '{name}' in {lake.location}; {nearest}add it with `winohunt corpus add`"
+        )
     return corpora[name].sha256
 
 

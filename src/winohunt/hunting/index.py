@@ -32,8 +32,12 @@ def build_index(folder: Path, passages: Iterable[Found]) -> None:
         document = tantivy.Document()
         document.add_text("words", " ".join(words))
         # Short passages come first, since they parse best. The order is total, so segments cannot change a result.
-        document.add_unsigned("order", min(len(words), 255) << 54 | zlib.crc32(passage.text.encode()) >> 10 << 32 | place)
-        document.add_bytes("passage", json.dumps([passage.text, passage.address, passage.title, passage.licence]).encode())
+        document.add_unsigned(
+            "order", min(len(words), 255) << 54 | zlib.crc32(passage.text.encode()) >> 10 << 32 | place
+        )
+        document.add_bytes(
+            "passage", json.dumps([passage.text, passage.address, passage.title, passage.licence]).encode()
+        )
         writer.add_document(document)
     writer.commit()
     writer.wait_merging_threads()

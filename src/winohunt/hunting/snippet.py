@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import pairwise
 
 from winohunt.hashing import digest
 from winohunt.hunting.query import Query
@@ -33,7 +34,7 @@ def text_id(text: str) -> str:
 def sentences(text: str) -> list[str]:
     text = " ".join(text.split())
     ends = [0, *(end.end() for end in _SENTENCE_END.finditer(text)), len(text)]
-    return [sentence for start, end in zip(ends, ends[1:], strict=False) if (sentence := text[start:end].strip())]
+    return [sentence for start, end in pairwise(ends) if (sentence := text[start:end].strip())]
 
 
 def passages(text: str) -> Iterator[str]:

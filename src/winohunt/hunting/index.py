@@ -7,7 +7,7 @@ from pathlib import Path
 
 import tantivy
 
-from winohunt.hunting.query import WORD, Query
+from winohunt.hunting.query import WORD, Query, Term
 from winohunt.hunting.snippet import Found, cut_snippet
 
 # Raise with any change to what is indexed or to what a search gives.
@@ -52,8 +52,7 @@ class TextIndex:
 
     def search(self, query: Query, limit: int) -> list[Found]:
         """Snippets that match the query in order, those with its words closest together first."""
-        terms = (tantivy.Query.term_set_query(self._schema, "words", sorted(term.forms)) for term in query.terms)
-        every_term = tantivy.Query.boolean_query([(tantivy.Occur.Must, term) for term in terms])
+        every_term = tantivy.Query.boolean_query([(tantivy.Occur.Must, self._any_form(term)) for term in query.terms])
         hits = self._searcher.search(
             every_term, limit * _PASSAGES_READ, count=False, order_by_field="order", order=tantivy.Order.Asc
         ).hits
@@ -64,3 +63,8 @@ class TextIndex:
                 spread = text.count(" ", *span)
                 found.setdefault(snippet, (spread, Found(snippet, address, title, licence)))
         return [snippet for _, snippet in sorted(found.values(), key=lambda pair: pair[0])[:limit]]
+
+    def _any_form(self, term: Term) -> tantivy.Query:
+        # `term_set_query` means the same, but builds an automaton each time and reads each word's whole list.
+        forms = (tantivy.Query.term_query(self._schema, "words", form, index_option="basic") for form in term.forms)
+        return tantivy.Query.boolean_query([(tantivy.Occur.Should, form) for form in forms])

@@ -98,8 +98,9 @@ def test_line_endings_padding_and_encodings_change_nothing(tmp_path_factory, end
     assert found == [Found(TEXTS[0], "a.txt:1"), Found(TEXTS[1], "a.txt:4")]
 
 
-def test_a_loose_accent_is_joined_to_its_letter(tmp_path):
-    assert read(tmp_path, "a.txt", "The cafe\u0301 shut.")[0].text == "The caf\xe9 shut."
+@pytest.mark.parametrize("line", ["The cafe\u0301 shut.", "The café shut.\0\0", "\x1b[32mThe café shut.\x1b[0m"])
+def test_loose_accents_and_control_codes_change_nothing(tmp_path, line):
+    assert read(tmp_path, "a.txt", line)[0].text == "The caf\xe9 shut."
 
 
 def test_wrapped_prose_is_read_by_paragraph_and_long_ones_are_cut(tmp_path):

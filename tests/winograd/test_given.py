@@ -105,7 +105,9 @@ def test_probabilities_read_as_logarithms_draw_a_warning(tmp_path, capsys):
 
 
 def test_texts_collapse_and_carry_an_address_without_a_folder(tmp_path, capsys):
-    content = "position,text,url\n0,It broke.,\n2, It broke. ,https://example.org/a\n1,It broke.,\n1,,\n9,Beyond.,\n"
+    content = (
+        "position,text,url\n0,It broke.,\n2, It\xa0 broke. ,https://example.org/a\n1,It broke.,\n1,,\n9,Beyond.,\n"
+    )
     assert texts(tmp_path, content) == [("a1", "It broke.", "https://example.org/a"), ("b2", "It broke.", "texts.csv")]
     assert "ignored 1 row for problems that the collection lacks (the first: line 6" in capsys.readouterr().err
     row = {"problem_id": "b2", "text": "It fell.", "address": "notes:4"}

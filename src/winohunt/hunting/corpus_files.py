@@ -18,6 +18,7 @@ from winohunt.terminal import warn
 
 _HEADER = Header(lambda names: "text" in names, "a column text, or use a .txt file with one text a line")
 _TATOEBA_ROW = re.compile(r"([0-9]+)\t([a-z]{3,4}|\\N|)\t([^\t]*)")
+_CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f]")
 # Read as lines of text, these would fill a corpus with markup.
 _DOCUMENTS = {".doc", ".docx", ".epub", ".htm", ".html", ".odt", ".pdf", ".rtf", ".xls", ".xlsm", ".xlsx", ".xml"}
 
@@ -44,7 +45,8 @@ def read_corpus_files(
 def cut_passages(texts: Iterable[Found], licence: str | None) -> Iterator[Found]:
     for text in texts:
         # Composed, because a loose accent would cut its word in two.
-        for passage in filter(WORD.search, passages(unicodedata.normalize("NFC", text.text))):
+        clean = unicodedata.normalize("NFC", _CONTROL_CODES.sub(" ", text.text))
+        for passage in filter(WORD.search, passages(clean)):
             yield Found(passage, text.address, text.title, text.licence or licence)
 
 
@@ -56,7 +58,7 @@ def read_texts(file: StreamedFile, is_wrapped: bool = False) -> Iterator[Found]:
     if format == "parquet":
         return _rows(file, format)
     first = next((line for _, line in file.lines()), "")
-    if "\0" in first:
+    if "\0" in first.rstrip("\0"):
         raise file.refusal("the file is not text; save it as UTF-8, or name its encoding with --encoding")
     if (row := _TATOEBA_ROW.match(first)) and row[2]:
         return _tatoeba(file)

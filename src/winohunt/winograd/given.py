@@ -127,7 +127,7 @@ def read_given_texts(source: str, collection: Tables) -> pa.Table:
     addresses: dict[tuple[str, str], str] = {}
 
     def take(row: Row) -> None:
-        if (text := row.text("text")) and (problem_id := problems.of(row)):
+        if (text := " ".join(row.text("text").split())) and (problem_id := problems.of(row)):
             address = row.text("address") or row.text("url")
             addresses[problem_id, text] = addresses.get((problem_id, text)) or address
 

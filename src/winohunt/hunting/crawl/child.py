@@ -1,5 +1,6 @@
 """Runs a crawl in a child process, since Twisted's reactor cannot start twice in one."""
 
+import os
 import pickle
 import subprocess
 import sys
@@ -8,20 +9,24 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from winohunt.errors import WinohuntError
-from winohunt.hunting.crawl.messages import Finished, Orders, Report
+from winohunt.hunting.crawl.messages import Crashed, Finished, Orders, Report
 
 
 def run_crawl(orders: Orders) -> Iterator[Report]:
     """Give the crawl's reports as they come. The orders may hold credentials, so they travel by a pipe."""
     command = [sys.executable, "-P", "-m", "winohunt.hunting.crawl"]
+    # The child must find a source's class wherever this process did.
+    environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
     with tempfile.TemporaryFile() as log:
-        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log)
+        child = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, env=environment)
         assert child.stdin and child.stdout
         try:
             with suppress(BrokenPipeError, EOFError, pickle.UnpicklingError):  # the child has died
                 pickle.dump(orders, child.stdin)
                 child.stdin.flush()
                 while not isinstance(report := pickle.load(child.stdout), Finished):
+                    if isinstance(report, Crashed):
+                        raise WinohuntError(f"the crawl stopped: {report.cause}")
                     yield report
                 yield report
                 return

@@ -1,6 +1,6 @@
 """The spider that serves every source."""
 
-import sys
+import asyncio
 import traceback
 from collections.abc import AsyncIterator, Callable
 from typing import Any
@@ -9,22 +9,41 @@ from scrapy import Request, Spider
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
 
+from winohunt.hunting.crawl.client import MOST_BYTES, Client
 from winohunt.hunting.crawl.index_handler import SCHEME, IndexHandler, index_request, read_index_response
-from winohunt.hunting.crawl.messages import Finished, Orders, Report, Searched
+from winohunt.hunting.crawl.messages import Crashed, Finished, Network, Orders, Report, Searched
+from winohunt.hunting.crawl.pacing import MOST_AT_ONCE
+from winohunt.hunting.crawl.resolver import PinnedResolver
 from winohunt.hunting.sources.exclusion import Exclusion
 
 # A request costs more than a local search, so each carries many.
 QUERIES_PER_REQUEST = 200
 
-SETTINGS = {
-    "LOG_LEVEL": "ERROR",
-    "TELNETCONSOLE_ENABLED": False,
-    "REMOTE_CONTROL_ENABLED": False,
-    "DOWNLOAD_HANDLERS": {SCHEME: IndexHandler, **dict.fromkeys(("data", "file", "ftp", "s3", "http", "https"))},
-}
+
+def scrapy_settings(network: Network | None) -> dict[str, object]:
+    """Extensions and middlewares are listed in full, so that no later Scrapy adds a port, a proxy or a redirect."""
+    closed = ["data", "file", "ftp", "s3", *(() if network else ("http", "https"))]
+    settings: dict[str, object] = {
+        "LOG_LEVEL": "ERROR",
+        "EXTENSIONS_BASE": {},
+        "DOWNLOAD_HANDLERS": {SCHEME: IndexHandler, **dict.fromkeys(closed)},
+        "DOWNLOADER_MIDDLEWARES_BASE": {
+            "scrapy.downloadermiddlewares.downloadtimeout.DownloadTimeoutMiddleware": 350,
+            "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
+            "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
+            "scrapy.downloadermiddlewares.httpcompression.HttpCompressionMiddleware": 590,
+        },
+        "TWISTED_DNS_RESOLVER": PinnedResolver,
+        "CONCURRENT_REQUESTS_PER_DOMAIN": MOST_AT_ONCE,
+        "DOWNLOAD_VERIFY_CERTIFICATES": True,
+        "DOWNLOAD_MAXSIZE": MOST_BYTES,
+    }
+    return settings | ({"USER_AGENT": network.user_agent, "DOWNLOAD_TIMEOUT": network.timeout} if network else {})
 
 
 class HuntSpider(Spider):
+    """It awaits its responses instead of naming callbacks, since a search's outcome needs all its pages, in order."""
+
     name = "winohunt"
 
     def __init__(self, orders: Orders, send: Callable[[Report], None]) -> None:
@@ -34,10 +53,11 @@ class HuntSpider(Spider):
     async def start(self) -> AsyncIterator[Any]:
         try:
             await self._search_indexes()
-        except Exception:  # Scrapy would log it and end as if all were well
-            traceback.print_exc(file=sys.stderr)
+            finished = await self._hunt_on_the_web(self._orders.network) if self._orders.network else Finished()
+        except Exception as error:  # Scrapy would log it and end as if all were well
+            self._send(Crashed("".join(traceback.format_exception_only(error)).strip()))
         else:
-            self._send(Finished(0))
+            self._send(finished)
         return
         yield
 
@@ -53,8 +73,21 @@ class HuntSpider(Spider):
                 for place, found in enumerate(read_index_response(response), first):
                     self._send(Searched(source, place, found))
 
+    async def _hunt_on_the_web(self, network: Network) -> Finished:
+        # These bring in trafilatura and the lake, which a local hunt does without.
+        from winohunt.hunting.crawl.fetcher import Fetcher
+        from winohunt.hunting.crawl.searching import Searcher
+        from winohunt.hunting.crawl.site import SiteCrawl
+
+        orders, client = self._orders, Client(network, self._download)
+        fetcher = Fetcher(network, client, self._exclusion)
+        if orders.site:
+            self._send(await SiteCrawl(orders.site, fetcher, self._exclusion, self._send).run())
+        await asyncio.gather(*(Searcher(source, orders, fetcher).run(self._send) for source in orders.services))
+        return client.finish()
+
 
 def crawl(orders: Orders, send: Callable[[Report], None]) -> None:
-    process = AsyncCrawlerProcess(SETTINGS)
+    process = AsyncCrawlerProcess(scrapy_settings(orders.network))
     process.crawl(HuntSpider, orders, send)
     process.start(install_signal_handlers=False)

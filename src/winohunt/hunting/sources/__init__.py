@@ -1,14 +1,6 @@
-"""The entries of `hunt.sources`."""
+"""The entries of `hunt.sources`, and all that another package needs to add a search service."""
 
-from typing import TYPE_CHECKING
+from winohunt.hunting.sources.pinning import pin_sources
+from winohunt.hunting.sources.service import Ask, Hit, Reply, SearchError, SearchService
 
-if TYPE_CHECKING:
-    from winohunt.hunting.settings import Hunt
-    from winohunt.lake.store import Lake
-
-
-def pin_sources(hunt: "Hunt", lake: "Lake") -> dict[str, str]:
-    """Check every source, and give the hash of what each one is now. `file:` entries are left to their reader."""
-    from winohunt.hunting.corpora import pin_corpus
-
-    return {source: pin_corpus(lake, source) for source in hunt.sources if not source.startswith("file:")}
+__all__ = ["Ask", "Hit", "Reply", "SearchError", "SearchService", "pin_sources"]

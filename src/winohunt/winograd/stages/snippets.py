@@ -1,14 +1,21 @@
 """The `snippets` stage."""
 
+import tempfile
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from winohunt.hunting.crawl.child import run_crawl
-from winohunt.hunting.crawl.messages import Orders, Searched
+from winohunt.errors import WinohuntError
+from winohunt.hunting.crawl.hunter import Hunter
+from winohunt.hunting.crawl.messages import Searched
 from winohunt.hunting.index import INDEX_VERSION
 from winohunt.hunting.query import Query
 from winohunt.hunting.snippet import Found, text_id
+from winohunt.hunting.sources.entries import is_given, is_web
 from winohunt.hunting.sources.exclusion import Exclusion
-from winohunt.pipeline.graph import Case, ProblemStage
+from winohunt.lake.store import Lake
+from winohunt.lake.table import Tables
+from winohunt.pipeline.graph import Case, ProblemStage, Setup
+from winohunt.terminal import warn
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import GIVEN_TEXTS, QUERIES, SEARCHES, SNIPPETS, SearchRow, SnippetRow
 
@@ -24,20 +31,40 @@ class Snippets(ProblemStage[Settings]):
     writes = (SEARCHES, SNIPPETS)
     is_in_memory = False
 
+    def __init__(self, setup: Setup[Settings], lake: Lake) -> None:
+        super().__init__(setup, lake)
+        self._hunt = self.settings.hunt
+        # The budget and the share of failures are the run's, so these outlive a shard.
+        self._hunter = Hunter(self._hunt, setup.inputs, lake)
+        self._failed: dict[str, set[str]] = defaultdict(set)
+        self._distinct_queries = 0
+
     def own_settings(self) -> object:
-        hunt = self.settings.hunt
-        pinned = [(source, self.setup.inputs.get(source)) for source in hunt.sources]
-        return pinned, hunt.results, hunt.exclude, INDEX_VERSION
+        pinned = [(source, is_given(source) or self.setup.inputs[source]) for source in self._hunt.sources]
+        return pinned, self._hunt.results, self._hunt.exclude, INDEX_VERSION
+
+    def reads_network(self) -> bool:
+        return any(map(is_web, self._hunt.sources))
+
+    def survey(self, tables: Tables) -> object:
+        if not self.reads_network():
+            return None
+        self._distinct_queries = len(tables[QUERIES.name]["query"].unique())
+        return self._hunter.freshness()
+
+    def is_reusable(self, rows: Sequence[object]) -> bool:
+        return not any(isinstance(row, SearchRow) and row.error for row in rows)
 
     def compute(self, cases: Sequence[Case]) -> Iterator[SearchRow | SnippetRow]:
-        hunt = self.settings.hunt
-        exclusion = Exclusion(hunt.exclude)
         asked = list(dict.fromkeys((row.query, row.forms) for case in cases for row in case.rows(QUERIES)))
         places = {each: place for place, each in enumerate(asked)}
-        searched = self._search(tuple(Query.parse(*each) for each in asked), len(cases))
+        queries = tuple(Query.parse(*each) for each in asked)
+        searched = {(each.source, each.query): each for each in self._search(queries, len(cases))}
+        self._weigh_failures(searched, [text for text, _ in asked])
+        exclusion = Exclusion(self._hunt.exclude)
         for case in cases:
-            for source in dict.fromkeys(hunt.sources):
-                if source.startswith("file:"):
+            for source in self._hunt.sources:
+                if is_given(source):
                     given = [row for row in case.rows(GIVEN_TEXTS) if row.source == source]
                     found = tuple(Found(row.text, row.address) for row in given if not exclusion.covers(row.address))
                     yield from _rows(case.problem_id, None, Searched(source, 0, found))
@@ -45,26 +72,30 @@ class Snippets(ProblemStage[Settings]):
                     for row in case.rows(QUERIES):
                         yield from _rows(case.problem_id, row.query, searched[source, places[row.query, row.forms]])
 
-    def _search(self, queries: tuple[Query, ...], problems: int) -> Mapping[tuple[str, int], Searched]:
-        hunt = self.settings.hunt
-        sources = [source for source in hunt.sources if not source.startswith("file:")]
-        if not sources or not queries:
-            return {}
-        from winohunt.hunting.corpora import open_corpus
-        from winohunt.hunting.sources.local import search_index
+    def _search(self, queries: tuple[Query, ...], problems: int) -> list[Searched]:
+        is_direct = self.is_in_memory and problems <= HANDFUL
+        if not (self.is_in_memory and self.reads_network()):
+            return list(self._hunter.search(queries, is_direct))
+        with tempfile.TemporaryDirectory() as folder:  # a run in memory writes nothing to the user's lake
+            return list(Hunter(self._hunt, self.setup.inputs, self.lake, Lake(folder)).search(queries, is_direct))
 
-        indexes = {source: open_corpus(self.lake, self.setup.inputs[source]) for source in sources}
-        if self.is_in_memory and problems <= HANDFUL:
-            exclusion = Exclusion(hunt.exclude)
-            return {
-                (source, place): Searched(source, place, search_index(index, query, hunt.results, exclusion))
-                for source, index in indexes.items()
-                for place, query in enumerate(queries)
-            }
-        orders = Orders(
-            queries, hunt.results, hunt.exclude, {each: str(index.folder) for each, index in indexes.items()}
-        )
-        return {(each.source, each.query): each for each in run_crawl(orders) if isinstance(each, Searched)}
+    def _weigh_failures(self, searched: Mapping[tuple[str, int], Searched], texts: Sequence[str]) -> None:
+        """The share is of the whole collection's queries, since a rerun sends little but those that failed."""
+        total = max(self._distinct_queries, len(set(texts)))
+        for source in filter(is_web, self._hunt.sources):
+            faulty = [searched[source, place] for place in range(len(texts)) if searched[source, place].error]
+            failed = [each for each in faulty if each.is_failed]
+            self._failed[source].update(texts[each.query] for each in failed)
+            if failed and (count := len(self._failed[source])) > self._hunt.max_failed * total:
+                raise WinohuntError(
+                    f"{count:,} of {total:,} queries failed at {source}, more than hunt.max_failed "
+                    f"({self._hunt.max_failed:.0%}) allows. The first: {failed[0].error}"
+                )
+            if faulty:
+                warn(
+                    f"{source}: {len(failed):,} queries failed and {len(faulty) - len(failed):,} lack some pages; "
+                    f"the next run asks again. The first: {faulty[0].error}"
+                )
 
 
 def _rows(problem_id: str, query: str | None, searched: Searched) -> Iterator[SearchRow | SnippetRow]:

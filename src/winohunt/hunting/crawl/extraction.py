@@ -119,12 +119,12 @@ def _links(tree: HtmlElement, address: str) -> tuple[str, ...]:
 
 
 def _on_this_host(links: Iterable[str], base: str, address: str) -> tuple[str, ...]:
-    host, kept = urlsplit(address).hostname, {}
+    host, kept = urlsplit(address).hostname, []
     for link in dict.fromkeys(links):
         with suppress(ValueError):
             if urlsplit(link := urljoin(base, link.strip())).hostname == host:
-                kept[web_address(link)] = None
-    return tuple(kept)
+                kept.append(web_address(link))
+    return tuple(dict.fromkeys(kept))
 
 
 def _paragraphs(text: str) -> tuple[str, ...]:

@@ -57,6 +57,8 @@ class Stage(Generic[S]):
     model_roles: ClassVar[tuple[str, ...]] = ()
     # Whether Airflow spreads its shards over workers.
     is_spread: ClassVar[bool] = False
+    # Whether this run stores nothing in the lake.
+    is_in_memory = False
 
     def __init__(self, setup: Setup[S], lake: Lake) -> None:
         self.setup, self.settings, self.lake = setup, setup.settings, lake

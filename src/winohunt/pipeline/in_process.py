@@ -26,6 +26,7 @@ def run_in_memory(graph: Graph[Any], setup: Setup[Any], collection: Tables, lake
     """Compute every table, and store nothing."""
     tables: dict[str, pa.Table] = {}
     for stage in (kind(setup, lake) for kind in graph.stages):
+        stage.is_in_memory = True
         rows = list(compute_all(stage, _inputs(stage, collection, tables)))
         for table in stage.writes:
             tables[table.name] = table.to_arrow(row for row in rows if isinstance(row, table.record))

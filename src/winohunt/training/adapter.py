@@ -19,6 +19,8 @@ from winohunt.scoring.masked import plan_masked
 from winohunt.scoring.passes import Pass, read_scores
 from winohunt.training.lora import Recipe, TopLayerAdapter, length_batches, optimise
 
+_REMEMBERING = 0.02
+
 
 def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, folder: Path) -> None:
     """Write PEFT's two files into `folder`. Twins share a batch, so that what they have in common cancels."""
@@ -34,7 +36,7 @@ def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, fo
     lengths = [max(len(each.ids) for each in candidates) for candidates in encoded]
     adapter = TopLayerAdapter(tokenizer, network, recipe)
 
-    def loss_of(batch: Sequence[int]) -> torch.Tensor:
+    def loss_of(batch: Sequence[int], progress: float) -> torch.Tensor:
         width = max(len(encoded[place]) for place in batch)
         passes: list[Pass] = []
         scores = torch.full((len(batch), width), -torch.inf, device=device())
@@ -44,7 +46,12 @@ def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, fo
         with adapter.reading([each.ids for each in passes]) as inputs:
             scores = read_scores(network, passes, inputs, scores.flatten())
         labels = torch.tensor([rows[place].label for place in batch], device=device())
-        return torch.nn.functional.cross_entropy(scores.view(len(batch), width), labels)
+        scores = scores.view(len(batch), width)
+        # An untuned model is overconfident, and the quickest cure that training finds is to forget what it knows.
+        # So its scores are damped at first, and it is kept able to predict the right candidate's words.
+        damping = min(1.0, 0.25 + 0.75 * progress)
+        forgetting = torch.nn.functional.nll_loss(scores, labels)
+        return torch.nn.functional.cross_entropy(scores * damping, labels) + _REMEMBERING * forgetting
 
     folder.mkdir(parents=True, exist_ok=True)
     job = digest(model.identity, [(row.problem.problem_id, row.label) for row in rows])

@@ -24,10 +24,10 @@ CHECKPOINT = "checkpoint.pt"
 @dataclass(frozen=True)
 class Recipe:
     epochs: int = 2
-    layers: int = 14
+    layers: int = 12
     rank: int = 16
     alpha: int = 32
-    learning_rate: float = 3e-4
+    learning_rate: float = 2e-4
     batch_size: int = 16
     seed: int = 0
     # The precision of the products with frozen weights. The adapter itself is always float32.
@@ -109,18 +109,21 @@ def length_batches(groups: Sequence[Sequence[int]], lengths: Sequence[int], reci
 def optimise(
     network: torch.nn.Module,
     batches: Sequence[Sequence[int]],
-    loss_of: Callable[[Sequence[int]], torch.Tensor],
+    loss_of: Callable[[Sequence[int], float], torch.Tensor],
     recipe: Recipe,
     folder: Path,
     job: str,
     checkpoint_steps: int = 50,
 ) -> None:
-    """AdamW with warm-up and linear decay, resuming from the folder's checkpoint of the same `job` and recipe."""
+    """AdamW with warm-up and linear decay, resuming from the folder's checkpoint of the same `job` and recipe.
+
+    `loss_of` is given a batch and the share of the training that is done.
+    """
     weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
     optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
     job, checkpoint, done = digest(job, asdict(recipe)), folder / CHECKPOINT, 0
     if recipe.precision == "int8":  # the first batch sets the scales, whether or not this run is a resumed one
-        loss_of(batches[0]).backward()
+        loss_of(batches[0], 0).backward()
         optimiser.zero_grad()
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device())
@@ -135,9 +138,9 @@ def optimise(
         advance(done)
         for step, batch in enumerate(batches[done:], done + 1):
             use_available_cores()
-            warm_up, decay = step / (0.04 * len(batches)), (len(batches) - step + 1) / (0.96 * len(batches))
+            warm_up, decay = step / (0.05 * len(batches)), (len(batches) - step + 1) / (0.95 * len(batches))
             optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(warm_up, decay)
-            loss = loss_of(batch)
+            loss = loss_of(batch, step / len(batches))
             if not loss.isfinite():
                 raise WinohuntError(f"training diverged at step {step}; lower the learning rate")
             loss.backward()

@@ -1,0 +1,124 @@
+"""What WordNet says of a word: its synonyms, kin, opposites, inflections and kind."""
+
+import math
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from typing import Any, Literal
+
+from winohunt.language.nltk_data import fetch_nltk_data
+
+WordClass = Literal["verb", "adjective", "noun"]
+
+_CODES = {"verb": "v", "adjective": "a", "noun": "n"}
+_COMMON_SENSES = 2
+remembered = lru_cache(maxsize=50_000)
+
+
+@cache
+def _reader() -> Any:
+    import nltk.data
+    from nltk.corpus.reader import WordNetCorpusReader
+
+    class English(WordNetCorpusReader):
+        def map_wn(self, version: str = "wordnet") -> None:
+            """NLTK would look for a second WordNet, to map other languages onto this one."""
+
+    folder = fetch_nltk_data()
+    nltk.data.path.append(str(folder))
+    with warnings.catch_warnings(action="ignore"):  # that other languages are unavailable
+        return English(str(folder / "wordnet"), None)
+
+
+def _senses(word: str, word_class: WordClass, count: int) -> list[Any]:
+    return [lemma.synset() for lemma in _reader().lemmas(word.replace(" ", "_"), _CODES[word_class])[:count]]
+
+
+def _single_words(lemmas: Iterable[Any], without: str) -> tuple[str, ...]:
+    names = dict.fromkeys(lemma.name() for lemma in lemmas)
+    return tuple(name for name in names if name.isalpha() and name.islower() and name != without)
+
+
+@remembered
+def synonyms(word: str, word_class: WordClass) -> tuple[str, ...]:
+    """Up to five, from the word's commonest sense."""
+    return _single_words((lemma for sense in _senses(word, word_class, 1) for lemma in sense.lemmas()), word)[:5]
+
+
+@remembered
+def kin(word: str, word_class: WordClass) -> tuple[str, ...]:
+    """Words of much the same meaning: those whose own common senses equal or adjoin one of this word's."""
+    senses = _senses(word, word_class, _COMMON_SENSES)
+    near = [*senses]
+    for sense in senses:
+        adjoining = sense.similar_tos() + sense.also_sees() + sense.verb_groups()
+        if word_class == "verb":
+            adjoining += sense.hypernyms() + sense.hyponyms()
+        near += sorted(adjoining)
+    lemmas = (
+        lemma for sense in near for lemma in sense.lemmas() if sense in _senses(lemma.name(), word_class, _COMMON_SENSES)
+    )
+    return _single_words(lemmas, word)[:24]
+
+
+@remembered
+def antonyms(word: str, word_class: WordClass) -> tuple[str, ...]:
+    senses = _senses(word, word_class, _COMMON_SENSES)
+    # An adjective such as "tiny" has its opposite only through the head of its cluster, "small".
+    senses += [head for sense in senses if sense.pos() == "s" for head in sorted(sense.similar_tos())]
+    return _single_words((other for sense in senses for lemma in sense.lemmas() for other in lemma.antonyms()), word)
+
+
+@cache
+def _irregular_forms(word_class: WordClass) -> dict[str, list[str]]:
+    forms = defaultdict(list)
+    name = "adj" if word_class == "adjective" else word_class
+    for line in (fetch_nltk_data() / "wordnet" / f"{name}.exc").read_text("utf-8").splitlines():
+        form, *bases = line.split()
+        for base in bases:
+            forms[base].append(form)
+    return forms
+
+
+@remembered
+def inflections(word: str, word_class: WordClass) -> frozenset[str]:
+    """The word's forms. A regular form of an irregular word is harmless, since no text holds it."""
+    stem = word.removesuffix("e")
+    is_consonant_y = word.endswith("y") and word[-2:-1] not in "aeiou"
+    before_e = word[:-1] + "i" if is_consonant_y else stem
+    with_s = before_e + "es" if is_consonant_y or word.endswith(("s", "x", "z", "ch", "sh", "o")) else word + "s"
+    regular = {
+        "verb": [with_s, before_e + "ed", (word if word.endswith("ee") else stem) + "ing"],
+        "adjective": [before_e + "er", before_e + "est"],
+        "noun": [with_s, word + "s"],
+    }
+    irregular = (form for form in _irregular_forms(word_class).get(word, ()) if form.isalpha())
+    return frozenset({word, *regular[word_class], *irregular})
+
+
+@remembered
+def noun_kind(word: str) -> Literal["male", "female", "person", "animal", "group", "thing", "unknown"]:
+    """What the noun's commonest sense names."""
+    senses = _senses(word, "noun", 1)
+    if not senses:
+        return "unknown"
+    if senses[0].lexname() == "noun.person" or senses[0].name() == "person.n.01":
+        opening = set(senses[0].definition().split()[:6])
+        is_male, is_female = opening & {"male", "man", "boy", "father"}, opening & {"female", "woman", "girl", "mother"}
+        return "person" if bool(is_male) == bool(is_female) else "male" if is_male else "female"
+    return "animal" if senses[0].lexname() == "noun.animal" else "group" if senses[0].lexname() == "noun.group" else "thing"
+
+
+@cache
+def _counts() -> Counter[str]:
+    counts: Counter[str] = Counter()
+    for line in (fetch_nltk_data() / "wordnet" / "cntlist.rev").read_text("utf-8").splitlines():
+        sense, _, count = line.split()
+        counts[sense.partition("%")[0]] += int(count)
+    return counts
+
+
+def commonness(word: str) -> float:
+    """From 0 for a word that WordNet's tagged texts never use to about 1 for "be"."""
+    return math.log1p(_counts()[word.replace(" ", "_")]) / 10

@@ -1,0 +1,21 @@
+"""From beliefs to an answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from winohunt.hashing import digest
+
+# Values closer than this differ only by the solver's rounding.
+_EQUAL = 1e-9
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    candidate: int
+    is_tie: bool
+
+
+def choose(values: Sequence[float], candidates: Sequence[str]) -> Choice:
+    """The highest value. A tie goes by the hash of the candidate's text, never by its place."""
+    best = [place for place, value in enumerate(values) if value >= max(values) - _EQUAL]
+    return Choice(min(best, key=lambda place: digest(candidates[place])), len(best) > 1)

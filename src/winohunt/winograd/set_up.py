@@ -1,0 +1,59 @@
+"""Checks a run's settings against the world, and pins all that they name. It writes nothing."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import pyarrow as pa
+from pydantic import RootModel
+
+from winohunt.hunting.nli_labels import label_places
+from winohunt.hunting.sources import pin_sources
+from winohunt.hunting.sources.entries import is_given
+from winohunt.lake.store import Lake
+from winohunt.lake.table import Tables
+from winohunt.models.hub import ModelRef, resolve_model
+from winohunt.pipeline.graph import Setup
+from winohunt.scoring.choosing import choose_models
+from winohunt.scoring.fitted import FIT_FILE, Fit, count_trained_on, read_json
+from winohunt.terminal import warn
+from winohunt.winograd.given import read_given_scores, read_given_texts
+from winohunt.winograd.settings import Settings
+from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, PROBLEMS
+
+# The fits of packaged models without an adapter, by `<model> <method>`, and under `other` the one for any other.
+UNTUNED_FITS = Path(str(files("winohunt") / "data" / "untuned-fits.json"))
+
+
+def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings]:
+    inputs = pin_sources(settings.hunt, lake)
+    given = _given_tables(settings, collection)
+    lm, models = choose_models(settings.lm)
+    if settings.hunt.sources:
+        models["nli"] = resolve_model(settings.knowledge.model)
+        label_places(models["nli"])
+        if settings.alignment.method == "paper":
+            models["similarity"] = resolve_model(settings.alignment.similarity_model)
+    if "adapter" in models and (
+        seen := count_trained_on(Path(models["adapter"].location), collection[PROBLEMS.name]["text"].to_pylist())
+    ):
+        warn(f"the adapter was trained on {seen:,} of these problems, so accuracy on them is too high")
+    fit = _fit_for(models, lm.method)
+    psl = settings.psl.model_copy(update={name: value for name, value in fit if getattr(settings.psl, name) == "auto"})
+    return Setup(settings.model_copy(update={"lm": lm, "psl": psl}), models, inputs, given)
+
+
+def _given_tables(settings: Settings, collection: Tables) -> Tables:
+    given = {}
+    if (scores := settings.lm.scores) is not None:
+        given[GIVEN_SCORES.name] = read_given_scores(Path(scores).expanduser(), settings.lm.scores_kind, collection)
+    if texts := [read_given_texts(source, collection) for source in settings.hunt.sources if is_given(source)]:
+        given[GIVEN_TEXTS.name] = pa.concat_tables(texts)
+    return given
+
+
+def _fit_for(models: dict[str, ModelRef], method: str) -> Fit:
+    if "adapter" in models and (path := Path(models["adapter"].location, FIT_FILE)).exists():
+        return read_json(path, Fit)
+    fits = read_json(UNTUNED_FITS, RootModel[dict[str, Fit]]).root
+    scorers = [model.location for role, model in models.items() if role.startswith(("lm", "adapter"))]
+    return fits.get(" ".join([*scorers, method]), fits["other"])

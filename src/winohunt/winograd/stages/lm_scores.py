@@ -1,0 +1,47 @@
+import math
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+
+from winohunt.pipeline.graph import Case, ProblemStage
+from winohunt.progress import count_bar
+from winohunt.winograd.settings import Settings
+from winohunt.winograd.tables import GIVEN_SCORES, LM_SCORES, PROBLEMS, LmScoreRow
+
+
+class LmScores(ProblemStage[Settings]):
+    """Puts each candidate in the pronoun's place, and scores the text with a language model."""
+
+    name = "lm_scores"
+    reads = (PROBLEMS, GIVEN_SCORES)
+    writes = (LM_SCORES,)
+    model_roles = ("lm", "adapter")
+    is_spread = True
+
+    def own_settings(self) -> object:
+        return self.models() and [self.settings.lm.method, self.settings.lm.precision]
+
+    def compute(self, cases: Sequence[Case]) -> Iterator[LmScoreRow]:
+        if self.settings.lm.scores is not None:
+            for case in cases:
+                given = sorted(case.rows(GIVEN_SCORES), key=lambda row: row.candidate)
+                yield from _rows(case, [row.score for row in given], is_truncated=False)
+            return
+        from winohunt.scoring.scorer import load_scorer
+
+        lm, models = self.settings.lm, self.models()
+        adapter = models.pop("adapter", None)
+        problems = [case.one(PROBLEMS).problem for case in cases]
+        with count_bar("Scoring", len(problems) * len(models)) as advance:
+            members = [
+                load_scorer(model, lm.method, adapter, lm.precision).score(problems, lm.batch_tokens, advance)
+                for model in models.values()
+            ]
+        for case, *scores in zip(cases, *members, strict=True):
+            means = [fmean(values) for values in zip(*(each.values for each in scores), strict=True)]
+            yield from _rows(case, means, any(each.is_truncated for each in scores))
+
+
+def _rows(case: Case, scores: Sequence[float], is_truncated: bool) -> Iterator[LmScoreRow]:
+    odds = [math.exp(score - max(scores)) for score in scores]
+    for candidate, score in enumerate(scores):
+        yield LmScoreRow(case.problem_id, candidate, score, odds[candidate] / math.fsum(odds), is_truncated)

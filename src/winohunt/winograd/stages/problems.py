@@ -1,0 +1,9 @@
+from winohunt.pipeline.graph import SnapshotStage
+from winohunt.winograd.settings import Settings
+from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, LABELS, PROBLEMS
+
+
+class Problems(SnapshotStage[Settings]):
+    """Reads the collection's snapshot. Labels go to a table of their own."""
+
+    writes = (PROBLEMS, LABELS, GIVEN_SCORES, GIVEN_TEXTS)

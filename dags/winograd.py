@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from airflow.sdk import DAG, Param
-
 from winohunt.operators.stages import add_stage_tasks
+
 from winohunt.winograd.graph import GRAPH
 from winohunt.winograd.submission import submit_from_params
 

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from airflow.dag_processing.bundles.local import LocalDagBundle
-
 import winohunt.dags
+from airflow.dag_processing.bundles.local import LocalDagBundle
 
 
 class WinohuntBundle(LocalDagBundle):

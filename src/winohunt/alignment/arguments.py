@@ -79,7 +79,9 @@ def _of_verb(verb: "Token") -> Iterator[Argument]:
             yield "recipient", child, (named or [child])[0]
         elif child.dep_ in ("ccomp", "xcomp", "acomp", "attr", "oprd"):
             yield "complement", child, child
-            if child.dep_ == "ccomp" and _is_bare(child):  # in "wanted him to go" and "let him go", he is also an object
+            if child.dep_ == "ccomp" and _is_bare(
+                child
+            ):  # in "wanted him to go" and "let him go", he is also an object
                 yield from (("patient", word, word) for word in _children(child, "nsubj"))
         elif child.dep_ in ("advcl", "npadvmod") or (child.dep_ == "advmod" and child.lower_ not in _EMPTY_ADVERBS):
             yield "circumstance", child, child

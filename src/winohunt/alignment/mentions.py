@@ -3,34 +3,32 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from winohunt.alignment.roles import Role
+from winohunt.alignment.roles import Role, roles_of_texts
 from winohunt.hunting.query import WORD
-from winohunt.language.parser import parse
 from winohunt.problems.record import BLANK, Problem
-
-if TYPE_CHECKING:
-    from spacy.tokens import Doc
 
 _BEFORE_MODIFIERS = re.compile(r"(.+?)(?: (?:of|in|on|at|with|from|for|who|which|that) .*|['’]s?)?", re.DOTALL)
 
 
 @dataclass(frozen=True, slots=True)
 class Mentions:
-    """The roles that the pronoun and each candidate hold. `heads` has a candidate's noun, unless it is a name."""
+    """Of all `roles`, those that the pronoun and each candidate hold. `heads` has a candidate's noun, unless it is a name."""
 
     pronoun: tuple[Role, ...]
     candidates: tuple[tuple[Role, ...], ...]
     heads: tuple[str | None, ...]
+    roles: tuple[Role, ...]
 
 
-def parse_problems(problems: Sequence[Problem]) -> "list[Doc]":
+def roles_of_problems(problems: Sequence[Problem]) -> list[list[Role]]:
     """A blank is parsed as a name of the same length, so that offsets hold."""
-    return parse(
+    texts = [
         problem.text[: problem.start] + "X" + problem.text[problem.end :] if problem.pronoun == BLANK else problem.text
         for problem in problems
-    )
+    ]
+    roles = roles_of_texts(texts)
+    return [roles[text] for text in texts]
 
 
 def find_mentions(problem: Problem, roles: Sequence[Role]) -> Mentions:
@@ -40,7 +38,8 @@ def find_mentions(problem: Problem, roles: Sequence[Role]) -> Mentions:
     # A word that two candidates share, as in "the red car" and "the blue car", tells neither from the other.
     own = [tuple(role for role in each if sum(role in other for other in held) == 1) for each in held]
     heads = [next((role.head for role in each if (role.entity or "").startswith("noun")), None) for each in own]
-    return Mentions(pronoun, tuple(own), tuple(head if heads.count(head) == 1 else None for head in heads))
+    distinct = tuple(head if heads.count(head) == 1 else None for head in heads)
+    return Mentions(pronoun, tuple(own), distinct, tuple(roles))
 
 
 def _roles_of(candidate: str, text: str, roles: Sequence[Role]) -> list[Role]:

@@ -1,12 +1,13 @@
 """Labels each predicate's roles as questions and answers, by rules over a dependency parse."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from winohunt.alignment.arguments import arguments, copula_of, with_conjuncts
 from winohunt.alignment.entities import describe
 from winohunt.alignment.questions import question
+from winohunt.language.parser import parse_lazily
 from winohunt.language.wordnet import WordClass
 
 if TYPE_CHECKING:
@@ -37,6 +38,11 @@ class Role:
     head: str
     head_start: int
     entity: str | None
+
+
+def roles_of_texts(texts: Iterable[str]) -> dict[str, list[Role]]:
+    distinct = sorted(set(texts), key=lambda text: (len(text), text))
+    return {text: label_roles(doc) for text, doc in zip(distinct, parse_lazily(distinct), strict=True)}
 
 
 def label_roles(doc: "Doc") -> list[Role]:

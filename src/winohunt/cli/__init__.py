@@ -17,7 +17,6 @@ COMMANDS = (
     "check",
     "fetch",
     "corpus",
-    "train",
 )
 
 

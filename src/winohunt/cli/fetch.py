@@ -19,7 +19,9 @@ from winohunt.winograd.submission import collection_tables
 
 
 def fetch(
-    collections: Annotated[list[str] | None, typer.Argument(help="Known collections to download too, such as wsc.")] = None,
+    collections: Annotated[
+        list[str] | None, typer.Argument(help="Known collections to download too, such as wsc.")
+    ] = None,
     experiment: ExperimentOption = "default",
     overrides: SetOption = None,
     lake: LakeOption = None,

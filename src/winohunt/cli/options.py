@@ -20,7 +20,9 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print the result as JS
 NoAirflowOption = Annotated[bool, typer.Option("--no-airflow", help="Run the same stages in this one process.")]
 TrainOption = Annotated[
     list[str] | None,
-    typer.Option("--train", metavar="PROBLEMS", help="Labelled problems. Repeatable. [default: winogrande-train, dpr-train]"),
+    typer.Option(
+        "--train", metavar="PROBLEMS", help="Labelled problems. Repeatable. [default: winogrande-train, dpr-train]"
+    ),
 ]
 ExcludeOption = Annotated[
     list[str] | None,

@@ -25,14 +25,21 @@ class Entailment:
         """For each premise and hypothesis, the probabilities of entailment and of contradiction."""
         premises, hypotheses = zip(*pairs, strict=True)
         limit = window(self._tokenizer, self._network)
-        encoded = self._tokenizer(list(premises), list(hypotheses), truncation=True, max_length=limit, split_special_tokens=True)
+        encoded = self._tokenizer(
+            list(premises), list(hypotheses), truncation=True, max_length=limit, split_special_tokens=True
+        )
         verdicts: dict[int, tuple[float, float]] = {}
         with torch.inference_mode(), count_bar("Judging texts", len(pairs)) as advance:
             for batch in batches_by_length([len(ids) for ids in encoded["input_ids"]], _BATCH_TOKENS):
-                inputs = self._tokenizer.pad({name: [rows[place] for place in batch] for name, rows in encoded.items()}, return_tensors="pt")
+                inputs = self._tokenizer.pad(
+                    {name: [rows[place] for place in batch] for name, rows in encoded.items()}, return_tensors="pt"
+                )
                 probabilities = self._network(**inputs.to(device())).logits.double().softmax(-1).tolist()
                 for place, row in zip(batch, probabilities, strict=True):
-                    verdicts[place] = row[self._entailment], 0.0 if self._contradiction is None else row[self._contradiction]
+                    verdicts[place] = (
+                        row[self._entailment],
+                        0.0 if self._contradiction is None else row[self._contradiction],
+                    )
                 advance(len(batch))
         return [verdicts[place] for place in range(len(pairs))]
 

@@ -2,15 +2,18 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from winohunt.cache import cached_folder
 from winohunt.language.conda import CondaPackage, download_archive
 
 if TYPE_CHECKING:
+    from numpy.typing import NDArray
     from spacy.language import Language
     from spacy.tokens import Doc
 
@@ -40,5 +43,21 @@ def _pipeline() -> "Language":
     return spacy.load(fetch_parser(), exclude=["ner"])
 
 
-def parse(texts: Iterable[str]) -> "list[Doc]":
-    return list(_pipeline().pipe(texts, batch_size=128))
+def parse(texts: Sequence[str]) -> "list[Doc]":
+    return list(parse_lazily(texts))
+
+
+def parse_lazily(texts: Sequence[str]) -> "Iterator[Doc]":
+    """With no text, the pipeline is not loaded."""
+    return _pipeline().pipe(texts, batch_size=128) if texts else iter(())
+
+
+def word_similarity(one: str, other: str) -> float:
+    """The cosine of two words' vectors, or 0 if one has none."""
+    return 1.0 if one == other else float(_direction(one) @ _direction(other))
+
+
+@lru_cache(maxsize=50_000)
+def _direction(word: str) -> "NDArray[np.float32]":
+    vector = np.asarray(_pipeline().vocab.get_vector(word), np.float32)
+    return vector / (np.linalg.norm(vector) or 1)

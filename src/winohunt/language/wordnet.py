@@ -57,7 +57,10 @@ def kin(word: str, word_class: WordClass) -> tuple[str, ...]:
             adjoining += sense.hypernyms() + sense.hyponyms()
         near += sorted(adjoining)
     lemmas = (
-        lemma for sense in near for lemma in sense.lemmas() if sense in _senses(lemma.name(), word_class, _COMMON_SENSES)
+        lemma
+        for sense in near
+        for lemma in sense.lemmas()
+        if sense in _senses(lemma.name(), word_class, _COMMON_SENSES)
     )
     return _single_words(lemmas, word)[:24]
 
@@ -107,7 +110,13 @@ def noun_kind(word: str) -> Literal["male", "female", "person", "animal", "group
         opening = set(senses[0].definition().split()[:6])
         is_male, is_female = opening & {"male", "man", "boy", "father"}, opening & {"female", "woman", "girl", "mother"}
         return "person" if bool(is_male) == bool(is_female) else "male" if is_male else "female"
-    return "animal" if senses[0].lexname() == "noun.animal" else "group" if senses[0].lexname() == "noun.group" else "thing"
+    return (
+        "animal"
+        if senses[0].lexname() == "noun.animal"
+        else "group"
+        if senses[0].lexname() == "noun.group"
+        else "thing"
+    )
 
 
 @cache

@@ -131,7 +131,9 @@ def fetch_model(model: ModelRef) -> Path:
         }
         with download_bar(model.location, sum(sizes.values())) as advance:
             for name, size in sizes.items():
-                path = hf_hub_download(model.location, name, revision=model.revision, tqdm_class=_reporting(advance, size))
+                path = hf_hub_download(
+                    model.location, name, revision=model.revision, tqdm_class=_reporting(advance, size)
+                )
         return Path(path).parent
     except Exception as error:  # the hub client passes on the errors of whichever HTTP library it uses
         raise _cannot_download(model, error) from error

@@ -16,7 +16,9 @@ class _Product(torch.nn.Module):
         self.weight = weight.detach().to(dtype).contiguous()
         self.bias = None if bias is None else bias.detach().to(dtype)
         # With AVX-512, oneDNN on weights that it has laid out once is half as fast again as the default; not with AVX2.
-        self._is_packed = weight.is_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512" and dtype == torch.float32
+        self._is_packed = (
+            weight.is_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512" and dtype == torch.float32
+        )
         if self._is_packed:
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight)
 

@@ -40,7 +40,9 @@ def _share_prefix(texts: Sequence[tuple[tuple[int, ...], int]], first: int) -> l
         columns = [*range(len(prefix)), *range(len(shared.ids), len(shared.ids) + len(ending))]
         shared.ids += ending
         shared.branches = (*(shared.branches or ()), *[branch] * len(ending))
-        shared.readings += [Reading(columns[at - 1], ids[at], first + branch - 1) for at in range(scored_from, len(ids))]
+        shared.readings += [
+            Reading(columns[at - 1], ids[at], first + branch - 1) for at in range(scored_from, len(ids))
+        ]
     return [shared]
 
 

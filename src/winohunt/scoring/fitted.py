@@ -18,13 +18,6 @@ _MARK_BYTES = 6
 M = TypeVar("M", bound=BaseModel)
 
 
-class Fit(BaseModel, frozen=True):
-    """The values of `psl.w_knowledge` and `psl.temperature` that suit one language model."""
-
-    w_knowledge: float
-    temperature: float
-
-
 class AdapterConfig(BaseModel):
     base_model_name_or_path: str | None = None
 

@@ -83,7 +83,9 @@ class Scorer:
         return [
             part
             for each in planned
-            for part in (unshared(each) if each.branches and not (can_branch and len(each.ids) <= self._window) else [each])
+            for part in (
+                unshared(each) if each.branches and not (can_branch and len(each.ids) <= self._window) else [each]
+            )
         ]
 
     def _inputs(self, batch: Sequence[Pass]) -> dict[str, torch.Tensor]:

@@ -8,11 +8,15 @@ from winohunt.pipeline.statistics import calibration_bins, paired_p_value, wilso
 from winohunt.winograd.tables import MetricRow, PredictionRow
 
 
-def measure(predictions: Sequence[PredictionRow], reached: Mapping[str, set[str]], most_candidates: int) -> list[MetricRow]:
+def measure(
+    predictions: Sequence[PredictionRow], reached: Mapping[str, set[str]], most_candidates: int
+) -> list[MetricRow]:
     """`reached` gives, for each step of the funnel, the problems that got that far."""
     shares = [_share("chosen", [row.answer == place for row in predictions], place) for place in range(most_candidates)]
     shares.append(_share("ties", [row.is_tie for row in predictions]))
-    shares += [_share(f"funnel_{step}", [row.problem_id in ids for row in predictions]) for step, ids in reached.items()]
+    shares += [
+        _share(f"funnel_{step}", [row.problem_id in ids for row in predictions]) for step, ids in reached.items()
+    ]
     shares.append(_share("knowledge_votes", [row.knowledge_answer is not None for row in predictions]))
     labelled = [row for row in predictions if row.label is not None]
     return shares + (list(_against_labels(labelled, predictions)) if labelled else [])
@@ -38,7 +42,9 @@ def _against_labels(labelled: Sequence[PredictionRow], predictions: Sequence[Pre
     yield MetricRow("knowledge_p_value", None, paired_p_value(sum(fixed), sum(broken)))
 
     bins = calibration_bins([row.confidence for row in labelled], outcomes)
-    yield MetricRow("calibration_error", None, sum(abs(right - mean * size) for mean, right, size in bins) / len(labelled))
+    yield MetricRow(
+        "calibration_error", None, sum(abs(right - mean * size) for mean, right, size in bins) / len(labelled)
+    )
     for mean, right, size in bins:
         yield MetricRow("calibration", mean, right / size, *wilson_interval(right, size), right, size)
     surest = sorted(labelled, key=lambda row: (-round(row.confidence, 5), row.problem_id))

@@ -13,8 +13,9 @@ from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
 from winohunt.models.hub import ModelRef, resolve_model
 from winohunt.pipeline.graph import Setup
+from winohunt.psl.settings import Psl
 from winohunt.scoring.choosing import choose_models
-from winohunt.scoring.fitted import FIT_FILE, Fit, count_trained_on, read_json
+from winohunt.scoring.fitted import FIT_FILE, count_trained_on, read_json
 from winohunt.terminal import warn
 from winohunt.winograd.given import read_given_scores, read_given_texts
 from winohunt.winograd.settings import Settings
@@ -22,6 +23,8 @@ from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, PROBLEMS
 
 # The fits of packaged models without an adapter, by `<model> <method>`, and under `other` the one for any other.
 UNTUNED_FITS = Path(str(files("winohunt") / "data" / "untuned-fits.json"))
+# The weights of the rules and cues, which no language model affects.
+RULE_WEIGHTS = UNTUNED_FITS.with_name("rule-weights.json")
 
 
 def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings]:
@@ -37,8 +40,7 @@ def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings
         seen := count_trained_on(Path(models["adapter"].location), collection[PROBLEMS.name]["text"].to_pylist())
     ):
         warn(f"the adapter was trained on {seen:,} of these problems, so accuracy on them is too high")
-    fit = _fit_for(models, lm.method)
-    psl = settings.psl.model_copy(update={name: value for name, value in fit if getattr(settings.psl, name) == "auto"})
+    psl = settings.psl.filled_from(_fit_for(models, lm.method)).filled_from(read_json(RULE_WEIGHTS, Psl))
     return Setup(settings.model_copy(update={"lm": lm, "psl": psl}), models, inputs, given)
 
 
@@ -51,9 +53,9 @@ def _given_tables(settings: Settings, collection: Tables) -> Tables:
     return given
 
 
-def _fit_for(models: dict[str, ModelRef], method: str) -> Fit:
+def _fit_for(models: dict[str, ModelRef], method: str) -> Psl:
     if "adapter" in models and (path := Path(models["adapter"].location, FIT_FILE)).exists():
-        return read_json(path, Fit)
-    fits = read_json(UNTUNED_FITS, RootModel[dict[str, Fit]]).root
+        return read_json(path, Psl)
+    fits = read_json(UNTUNED_FITS, RootModel[dict[str, Psl]]).root
     scorers = [model.location for role, model in models.items() if role.startswith(("lm", "adapter"))]
     return fits.get(" ".join([*scorers, method]), fits["other"])

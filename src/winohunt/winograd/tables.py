@@ -70,7 +70,7 @@ class QueryRow:
     query: Annotated[
         str, About("Words that must occur in this order. `|` joins alternatives; `~` allows any inflection.")
     ]
-    rank: Annotated[int, About("The query's place, from 0: the most exact comes first.", low=0)]
+    rank: Annotated[int, About("The query's rung on the ladder: 0 is the most exact.", low=0)]
     kind: Annotated[str, About("How the query was made, such as `exact`, `base` or `synonyms`.")]
     forms: Annotated[tuple[str, ...], About("For each term, the spellings that match it, joined by `|`.")]
 
@@ -114,6 +114,14 @@ class ScreenedRow:
     is_kept: Annotated[bool, About("False if it quotes a problem of the collection.")]
     reason: Annotated[str | None, About("Why it was dropped.")]
     quoted_problem_id: Annotated[str | None, About("The problem that it quotes.")]
+
+
+@dataclass(frozen=True, slots=True)
+class KeptRow:
+    """A text that passed the screen, in the order of its rank. Later stages are keyed by nothing else of it."""
+
+    problem_id: ProblemId
+    text: Annotated[str, About("The text.")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -184,8 +192,8 @@ class EvidenceRow:
     is_against: Annotated[bool, About("Whether the rule's head denies that the pronoun is this candidate.")]
     candidate_entity: Annotated[str, About("The words that stand for the candidate.")]
     pronoun_entity: Annotated[str, About("The text's words that are aligned with the pronoun.")]
-    similarity: Annotated[float, About("`similar` of the two: 1 for one entity.", 0, 1)]
-    body: Annotated[float, About("The truth value of the rule's whole body.", 0, 1)]
+    body: Annotated[float, About("The truth value of the rule's body: `similar` of the two, 1 for one entity.", 0, 1)]
+    cues: Annotated[tuple[str, ...], About("Marks of its strength. Each has a factor, the setting `psl.cue_<name>`.")]
 
 
 @dataclass(frozen=True, slots=True)
@@ -263,6 +271,7 @@ QUERIES = Table("queries", QueryRow, ("problem_id", "query"), (PROBLEMS,), may_b
 SEARCHES = Table("searches", SearchRow, ("problem_id", "query", "source"), (PROBLEMS, QUERIES), may_be_empty=True)
 SNIPPETS = Table("snippets", SnippetRow, (*SEARCHES.key, "rank"), (PROBLEMS, SEARCHES), may_be_empty=True)
 SCREENED = Table("screened", ScreenedRow, ("problem_id", "text_id"), (PROBLEMS,), may_be_empty=True)
+KEPT = Table("kept", KeptRow, ("problem_id", "text"), is_published=False)
 ENTAILMENTS = Table("entailments", EntailmentRow, SCREENED.key, (SCREENED,), may_be_empty=True)
 KNOWLEDGE = Table("knowledge", KnowledgeRow, SCREENED.key, (ENTAILMENTS,), may_be_empty=True)
 ROLES = Table(

@@ -10,13 +10,13 @@ import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
-from winohunt.winograd.settings import Settings
 
 from winohunt.errors import WinohuntError
 from winohunt.hunting.query import Query
 from winohunt.hunting.sources import pin_sources
 from winohunt.pipeline.graph import Case, Setup
 from winohunt.pipeline.keyed import KeyedStage
+from winohunt.winograd.settings import Settings
 from winohunt.winograd.stages.snippets import Snippets
 from winohunt.winograd.tables import GIVEN_TEXTS, PROBLEMS, QUERIES, SEARCHES, SNIPPETS, ProblemRow, QueryRow
 

@@ -2,7 +2,6 @@ import subprocess
 import sys
 
 import pytest
-from winohunt.winograd.settings import Settings
 
 from winohunt.hunting.corpora import store_corpus
 from winohunt.hunting.query import Query
@@ -11,6 +10,7 @@ from winohunt.hunting.snippet import Found
 from winohunt.hunting.sources import pin_sources
 from winohunt.lake.store import Lake
 from winohunt.pipeline.graph import Case, Setup
+from winohunt.winograd.settings import Settings
 from winohunt.winograd.stages.snippets import Snippets
 from winohunt.winograd.tables import GivenTextRow, QueryRow, SearchRow, SnippetRow
 

@@ -9,9 +9,25 @@ from winohunt.winograd import tables as declared
 from winohunt.winograd.answers import choose
 from winohunt.winograd.metrics import measure
 from winohunt.winograd.settings import Settings
-from winohunt.winograd.tables import BELIEFS, LABELS, LM_SCORES, METRICS, PREDICTIONS, PROBLEMS, MetricRow, PredictionRow
+from winohunt.winograd.tables import (
+    BELIEFS,
+    LABELS,
+    LM_SCORES,
+    METRICS,
+    PREDICTIONS,
+    PROBLEMS,
+    MetricRow,
+    PredictionRow,
+)
 
-_FUNNEL = (declared.QUERIES, declared.SNIPPETS, declared.SCREENED, declared.KNOWLEDGE, declared.ALIGNMENTS, declared.EVIDENCE)
+_FUNNEL = (
+    declared.QUERIES,
+    declared.SNIPPETS,
+    declared.SCREENED,
+    declared.KNOWLEDGE,
+    declared.ALIGNMENTS,
+    declared.EVIDENCE,
+)
 
 
 class Predictions(CollectionStage[Settings]):
@@ -38,7 +54,10 @@ def _predict(tables: Tables) -> Iterator[PredictionRow]:
         probabilities[score.problem_id].append(score.probability)
     for row in LABELS.from_arrow(tables[LABELS.name]):
         names, own = candidates[row.problem_id], beliefs[row.problem_id]
-        answer, vote = choose([each.belief for each in own], names), choose([each.knowledge_belief for each in own], names)
+        answer, vote = (
+            choose([each.belief for each in own], names),
+            choose([each.knowledge_belief for each in own], names),
+        )
         yield PredictionRow(
             position=row.position,
             problem_id=row.problem_id,

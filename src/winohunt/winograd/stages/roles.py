@@ -1,10 +1,13 @@
 from collections.abc import Iterator, Sequence
+from dataclasses import fields
 
-from winohunt.alignment.mentions import parse_problems
-from winohunt.alignment.roles import label_roles, roles_of_texts
+from winohunt.alignment.mentions import roles_of_problems
+from winohunt.alignment.roles import Role, roles_of_texts
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.winograd.settings import Settings
-from winohunt.winograd.tables import KNOWLEDGE, PROBLEMS, ROLES, RoleRow, role_row
+from winohunt.winograd.tables import KNOWLEDGE, PROBLEMS, ROLES, RoleRow
+
+_FIELDS = [field.name for field in fields(Role)]
 
 
 class Roles(ProblemStage[Settings]):
@@ -17,7 +20,15 @@ class Roles(ProblemStage[Settings]):
     def compute(self, cases: Sequence[Case]) -> Iterator[RoleRow]:
         cases = [case for case in cases if case.rows(KNOWLEDGE)]
         of_text = roles_of_texts(row.text for case in cases for row in case.rows(KNOWLEDGE))
-        for case, doc in zip(cases, parse_problems([case.one(PROBLEMS).problem for case in cases]), strict=True):
-            yield from (role_row(case.problem_id, None, role) for role in label_roles(doc))
+        for case, own in zip(cases, roles_of_problems([case.one(PROBLEMS).problem for case in cases]), strict=True):
+            yield from (_row(case.problem_id, None, role) for role in own)
             for row in case.rows(KNOWLEDGE):
-                yield from (role_row(case.problem_id, row.text_id, role) for role in of_text[row.text])
+                yield from (_row(case.problem_id, row.text_id, role) for role in of_text[row.text])
+
+
+def role_of(row: RoleRow) -> Role:
+    return Role(**{name: getattr(row, name) for name in _FIELDS})
+
+
+def _row(problem_id: str, text_id: str | None, role: Role) -> RoleRow:
+    return RoleRow(problem_id, text_id, **{name: getattr(role, name) for name in _FIELDS})

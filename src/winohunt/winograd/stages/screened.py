@@ -7,7 +7,7 @@ from winohunt.hunting.screen import Screen
 from winohunt.lake.table import Tables
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.winograd.settings import Settings
-from winohunt.winograd.tables import PROBLEMS, QUERIES, SCREENED, SNIPPETS, ScreenedRow
+from winohunt.winograd.tables import KEPT, PROBLEMS, QUERIES, SCREENED, SNIPPETS, KeptRow, ScreenedRow
 
 
 class Screened(ProblemStage[Settings]):
@@ -15,7 +15,7 @@ class Screened(ProblemStage[Settings]):
 
     name = "screened"
     reads = (QUERIES, SNIPPETS)
-    writes = (SCREENED,)
+    writes = (SCREENED, KEPT)
 
     def survey(self, tables: Tables) -> object:
         problems = tables[PROBLEMS.name]
@@ -26,7 +26,7 @@ class Screened(ProblemStage[Settings]):
     def _screen(self) -> Screen:
         return Screen(self._texts)
 
-    def compute(self, cases: Sequence[Case]) -> Iterator[ScreenedRow]:
+    def compute(self, cases: Sequence[Case]) -> Iterator[ScreenedRow | KeptRow]:
         quotation_in = cache(self._screen.quotation_in)
         for case in cases:
             exactness: dict[str | None, float] = {row.query: row.rank for row in case.rows(QUERIES)}
@@ -36,3 +36,5 @@ class Screened(ProblemStage[Settings]):
                 quoted = quotation_in(text)
                 cause = (quoted.reason, quoted.problem_id) if quoted else (None, None)
                 yield ScreenedRow(case.problem_id, text_id, text, rank, quoted is None, *cause)
+                if quoted is None:
+                    yield KeptRow(case.problem_id, text)

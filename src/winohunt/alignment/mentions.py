@@ -13,7 +13,7 @@ _BEFORE_MODIFIERS = re.compile(r"(.+?)(?: (?:of|in|on|at|with|from|for|who|which
 
 @dataclass(frozen=True, slots=True)
 class Mentions:
-    """Of all `roles`, those that the pronoun and each candidate hold. `heads` has a candidate's noun, unless it is a name."""
+    """The `roles` that the pronoun and each candidate hold. `heads` has each candidate's noun, but no name."""
 
     pronoun: tuple[Role, ...]
     candidates: tuple[tuple[Role, ...], ...]

@@ -27,7 +27,8 @@ def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Vali
     declared = [table for table in graph.tables if table.is_published]
     results = [_has_its_schema(table, tables.get(table.name)) for table in declared]
     if all(result.success for result in results):
-        frames = {name: table.to_pandas() for name, table in tables.items()}
+        with pd.option_context("mode.string_storage", "python"):  # pandas cannot join two empty Arrow string columns
+            frames = {name: table.to_pandas() for name, table in tables.items()}
         checker = _Checker()
         for table in declared:
             results += checker.run(table.name, frames[table.name], dict(_suite(table)))

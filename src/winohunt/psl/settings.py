@@ -31,7 +31,7 @@ class Psl(Section):
     w_like_noun: Weight = "auto"
     """A noun that is like the candidate's holds the pronoun's role in a text."""
     w_negation: Weight = "auto"
-    """As `pair` or `noun`, but only one of the problem and the text denies a predicate: a rule against the candidate."""
+    """As `pair` or `noun`, but only one of the two denies a predicate: a rule against the candidate."""
     w_antonym: Weight = "auto"
     """As `pair` or `noun`, but the text has the opposite of a predicate: a rule against the candidate."""
     w_contrast: Weight = "auto"

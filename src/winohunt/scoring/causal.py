@@ -1,7 +1,7 @@
 """Trinh and Le's methods for causal models: `full` and `partial`."""
 
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from transformers import PreTrainedTokenizerBase
 
@@ -33,7 +33,8 @@ def _start_token(tokenizer: PreTrainedTokenizerBase) -> int:
 def _share_prefix(texts: Sequence[tuple[tuple[int, ...], int]], first: int) -> list[Pass]:
     """One pass: the common prefix once, then each text's own ending. Each text is scored from its given token on."""
     # A text's last token is predicted but never read.
-    prefix = tuple(commonprefix([ids[:-1] for ids, _ in texts]))  # type: ignore[type-var]
+    places = zip(*(ids[:-1] for ids, _ in texts), strict=False)
+    prefix = tuple(tokens[0] for tokens in takewhile(lambda tokens: len(set(tokens)) == 1, places))
     shared = Pass(prefix, branches=(0,) * len(prefix))
     for branch, (ids, scored_from) in enumerate(texts, 1):
         ending = ids[len(prefix) : -1]

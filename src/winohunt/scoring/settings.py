@@ -15,7 +15,7 @@ class Lm(Section):
     method: Method | Literal["auto"] = "auto"
     """`masked` or `pll` for a masked model; `partial` or `full` for a causal one. `auto` is the first of each pair."""
     adapter: str = "auto"
-    """A PEFT adapter's folder, `packaged` or `none`. `auto` is `packaged` for `masked` on its base model, else `none`."""
+    """A PEFT folder, `packaged` or `none`. `auto` is `packaged` for `masked` on its base model, else `none`."""
     precision: Literal["float32", "auto", "bfloat16"] = "float32"
     """`auto` does the blocks' matrix products in bfloat16 where the hardware has it."""
     batch_tokens: int = Field(2048, ge=1)

@@ -30,7 +30,7 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Solution:
-    """Answers count candidates from 0, and mean what they do in the `predictions` table. The weightiest text is first."""
+    """Answers count candidates from 0, as in the `predictions` table. The weightiest text is first."""
 
     candidates: tuple[str, ...]
     answer: int

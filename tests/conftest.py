@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -15,6 +17,15 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the public data sets are not in ../shared/data")
     return SHARED_DATA
+
+
+@pytest.fixture(scope="session")
+def sample_lake(tmp_path_factory):
+    """A lake with one run of `fast` on the packaged sample. Copy it before writing to it."""
+    lake = tmp_path_factory.mktemp("sample") / "lake"
+    command = [sys.executable, "-m", "winohunt", "run", "--experiment", "fast", "--no-airflow", "--lake", lake]
+    subprocess.run(command, check=True, cwd=lake.parent)
+    return lake
 
 
 @pytest.hookimpl(wrapper=True)

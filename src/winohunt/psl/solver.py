@@ -68,8 +68,8 @@ class _Curves:
         order = np.lexsort((level, value))
         value, level = value[order], level[order]
 
-        # Every corner is paired with every hinge of its value.
-        by_value = np.argsort(hinges.value, kind="stable")
+        # Every corner is paired with every hinge of its value. One order of summing makes equal rules round alike.
+        by_value = np.lexsort((hinges.weight, hinges.is_against, kink, hinges.value))
         sizes = np.bincount(hinges.value, minlength=count)
         corner = np.repeat(np.arange(len(value)), sizes[value])
         within = np.arange(len(corner)) - np.searchsorted(corner, corner)

@@ -5,7 +5,7 @@ from typing import Any
 
 from winohunt.pipeline.graph import Graph
 
-_MODULES = {"winograd": "winohunt.winograd.graph"}
+_MODULES = {"winograd": "winohunt.winograd.graph", "comve": "winohunt.comve.graph"}
 
 
 def graph_of(task: str) -> Graph[Any]:

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Annotated, Literal
 
+from winohunt.evaluation.tables import METRICS as METRICS
+from winohunt.evaluation.tables import MetricRow as MetricRow
 from winohunt.lake.table import About, Table
 from winohunt.problems.record import Problem
 
@@ -250,19 +252,6 @@ class PredictionRow:
     is_correct: Annotated[bool | None, About("Whether `answer` is `label`; null with no label.")]
 
 
-@dataclass(frozen=True, slots=True)
-class MetricRow:
-    """A figure of the version. One that needs labels is absent when there are none."""
-
-    metric: Annotated[str, About("The figure's name.")]
-    at: Annotated[float | None, About("For a series, its point: a candidate's place, a coverage or a confidence.")]
-    value: Annotated[float, About("The figure. For a share, `count` / `total`.")]
-    low: Annotated[float | None, About("The low end of a share's 95% Wilson interval.", 0, 1)] = None
-    high: Annotated[float | None, About("The high end of that interval.", 0, 1)] = None
-    count: Annotated[int | None, About("A share's numerator.", low=0)] = None
-    total: Annotated[int | None, About("A share's denominator.", low=0)] = None
-
-
 PROBLEMS = Table("problems", ProblemRow, ("problem_id",))
 LABELS = Table("labels", LabelRow, ("position",), (PROBLEMS,))
 GIVEN_SCORES = Table("given_scores", GivenScoreRow, ("problem_id", "candidate"), is_published=False)
@@ -299,4 +288,3 @@ EVIDENCE = Table(
 BELIEFS = Table("beliefs", BeliefRow, LM_SCORES.key, (LM_SCORES,))
 GROUNDINGS = Table("groundings", GroundingRow, EVIDENCE.key, (BELIEFS, EVIDENCE))
 PREDICTIONS = Table("predictions", PredictionRow, LABELS.key, (LABELS, PROBLEMS))
-METRICS = Table("metrics", MetricRow, ("metric", "at"))

@@ -1,0 +1,63 @@
+"""From a model's output to predictions, and from those to a version's figures."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+
+from winohunt.comve.bleu import bleu
+from winohunt.comve.tables import LabelRow, PredictionRow, ProblemRow, ReasonRow, ScoreRow
+from winohunt.evaluation.metrics import measure_choices, share
+from winohunt.evaluation.tables import MetricRow
+from winohunt.winograd.answers import choose
+
+
+def predict(
+    problems: Sequence[ProblemRow], labels: Sequence[LabelRow], output: Iterable[ScoreRow | ReasonRow]
+) -> list[PredictionRow]:
+    candidates = {problem.problem_id: problem.candidates for problem in problems}
+    reasons: dict[str, ReasonRow] = {}
+    probabilities: dict[str, dict[int, float]] = defaultdict(dict)
+    for each in output:
+        if isinstance(each, ReasonRow):
+            reasons[each.problem_id] = each
+        else:
+            probabilities[each.problem_id][each.candidate] = each.probability
+
+    def prediction(row: LabelRow) -> PredictionRow:
+        place = row.position, row.problem_id, row.group_id
+        if written := reasons.get(row.problem_id):
+            return PredictionRow(*place, None, written.reason, written.confidence, False, None, None)
+        texts, own = candidates[row.problem_id], probabilities[row.problem_id]
+        choice = choose([own[candidate] for candidate in range(len(texts))], texts)
+        answer = choice.candidate
+        is_correct = None if row.label is None else answer == row.label
+        return PredictionRow(*place, answer, texts[answer], own[answer], choice.is_tie, row.label, is_correct)
+
+    return list(map(prediction, labels))
+
+
+def measure(
+    problems: Sequence[ProblemRow], labels: Sequence[LabelRow], predictions: Sequence[PredictionRow]
+) -> list[MetricRow]:
+    if problems[0].subtask == "C":
+        return list(_measure_reasons(problems, labels, predictions))
+    most_candidates = max(len(problem.candidates) for problem in problems)
+    return [*measure_choices(predictions, most_candidates), *_confusion(predictions, most_candidates)]
+
+
+def _confusion(predictions: Sequence[PredictionRow], most_candidates: int) -> Iterator[MetricRow]:
+    """`confusion_1` at 0 is the share of the rows labelled 1 that were answered 0."""
+    for label in sorted({row.label for row in predictions if row.label is not None}):
+        answers = [row.answer for row in predictions if row.label == label]
+        for place in range(most_candidates):
+            yield share(f"confusion_{label}", [answer == place for answer in answers], place)
+
+
+def _measure_reasons(
+    problems: Sequence[ProblemRow], labels: Sequence[LabelRow], predictions: Sequence[PredictionRow]
+) -> Iterator[MetricRow]:
+    statements = {problem.problem_id: problem.text for problem in problems}
+    yield share("copied", [row.answer_text == statements[row.problem_id] for row in predictions])
+    if judged := [pair for pair in zip(predictions, labels, strict=True) if pair[1].reference_reasons]:
+        references = [row.reference_reasons for _, row in judged]
+        yield MetricRow("bleu", None, bleu([row.answer_text for row, _ in judged], references))
+        yield MetricRow("copy_bleu", None, bleu([statements[row.problem_id] for row, _ in judged], references))

@@ -1,0 +1,84 @@
+"""What a trained model's folder says of itself. Imports no torch."""
+
+from importlib.resources import files
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel
+
+from winohunt.comve.settings import PACKAGED
+from winohunt.comve.tables import ProblemRow, Subtask
+from winohunt.errors import InputError
+from winohunt.evaluation.tables import MetricRow
+from winohunt.models.hub import ModelRef, resolve_folder, resolve_model
+from winohunt.scoring.fitted import read_json
+
+PACKAGED_MODELS = Path(str(files("winohunt") / "data" / "comve"))
+CARD_FILE = "comve.json"
+# A folder's hash covers only the weights whose files are named like these.
+HEAD_FILE = "model_head.safetensors"
+WEIGHTS_FILE = "model.safetensors"
+
+Architecture = Literal["lora", "bert-bigru", "bert-bilstm", "bert", "bigru", "bilstm", "seq2seq"]
+
+
+class Plan(BaseModel, frozen=True):
+    """All that decides a training. `base` is `name@revision` or a folder, and `data` the hash of the rows."""
+
+    subtask: Subtask
+    architecture: Architecture
+    base: str
+    base_revision: str
+    rows: int
+    data: str
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    precision: Literal["float32", "bfloat16", "int8"]
+    seed: int
+    layers: int | None = None
+    rank: int | None = None
+
+
+class Alone(BaseModel, frozen=True):
+    """Turns one statement's score into the log-odds that it is against common sense."""
+
+    slope: float
+    intercept: float
+
+
+class Card(BaseModel, frozen=True):
+    plan: Plan
+    dev_rows: int
+    dev: list[MetricRow]
+    alone: Alone | None = None
+
+
+def read_card(folder: Path) -> Card:
+    return read_json(folder / CARD_FILE, Card)
+
+
+def training_text(problem: ProblemRow) -> str:
+    """What marks a problem as trained on, whatever the order of its statements."""
+    return " ".join(sorted(map(str.lower, problem.statements)))
+
+
+def find_model(subtask: Subtask, setting: str) -> dict[str, ModelRef]:
+    """The folder that a setting names as `model`, and as `base` the pretrained model that it needs, if any."""
+    key = f"models.{subtask.lower()}"
+    folder = PACKAGED_MODELS / subtask if setting == PACKAGED else Path(setting).expanduser()
+    if not (folder / CARD_FILE).is_file():
+        lack = f"no model is packaged for subtask {subtask}" if setting == PACKAGED else f"{folder} has no {CARD_FILE}"
+        raise InputError(
+            f"{key}: {lack}; train one with `winohunt comve train subtask{subtask}_data_all.csv --answers FILE "
+            f"--dev FILE --dev-answers FILE --out FOLDER`, then add --set {key}=FOLDER"
+        )
+    plan = read_card(folder).plan
+    if plan.subtask != subtask:
+        raise InputError(f"{key}: {folder} was trained for subtask {plan.subtask}; give a model for {subtask}")
+    models = {"model": resolve_folder(folder, CARD_FILE)}
+    if plan.architecture != "seq2seq":
+        models["base"] = resolve_model(plan.base)
+        if models["base"].revision != plan.base_revision:
+            raise InputError(f"{key}: {plan.base} has changed since {folder} was trained on it; train again")
+    return models

@@ -1,0 +1,39 @@
+"""The settings of the ComVE task."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from winohunt.pipeline.settings import Section, Shards
+
+PACKAGED = "packaged"
+
+
+class Models(Section):
+    a: str = PACKAGED
+    """Subtask A's model: `packaged`, or a folder that `winohunt comve train` wrote."""
+    b: str = PACKAGED
+    """The same for subtask B."""
+    c: str = PACKAGED
+    """The same for subtask C, for which none is packaged."""
+    precision: Literal["float32", "auto", "bfloat16"] = "float32"
+    """`auto` does an encoder's matrix products in bfloat16 where the hardware has it."""
+
+
+class Evidence(Section):
+    sources: tuple[str, ...] = ()
+    """Where to look for sentences near each statement: `embedded` or `corpus:NAME`. By default, nowhere."""
+    limit: int = Field(3, ge=1, le=100)
+    """The most sentences that are kept for a statement."""
+    shortlist: int = Field(20, ge=1, le=1000)
+    """How many sentences each source offers for a statement, by BM25."""
+    embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
+    """The model whose mean token state orders the shortlist."""
+    nli_model: str = "cross-encoder/nli-deberta-v3-xsmall"
+    """The model that gives the verdicts. Its config must have the label `entailment`."""
+
+
+class Settings(Section):
+    models: Models = Models()
+    evidence: Evidence = Evidence()
+    shards: Shards = Shards()

@@ -1,0 +1,1 @@
+"""Training a ComVE model into a folder."""

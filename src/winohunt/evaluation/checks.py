@@ -1,0 +1,71 @@
+"""The gate's checks of any task's answers. Each measure gives values that are 0 where all is well."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from winohunt.evaluation.tables import METRICS
+from winohunt.lake.table import Table
+from winohunt.pipeline.graph import Check
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+Frames = Mapping[str, "DataFrame"]
+_ROUNDING = 1e-6
+
+
+def per_problem(frames: Frames, rows: "DataFrame") -> "Series":
+    return rows.groupby("problem_id").size().reindex(frames["problems"]["problem_id"], fill_value=0)
+
+
+def prediction_checks(predictions: Table[Any]) -> tuple[Check, ...]:
+    return (
+        Check(predictions, "has one row for each row of the source", _rows_without_prediction),
+        Check(predictions, "is_correct agrees with answer and label", _wrongly_marked),
+        Check(METRICS, "accuracy agrees with the predictions", _accuracy_differs, -_ROUNDING, _ROUNDING),
+    )
+
+
+def one_row_a_candidate(table: Table[Any]) -> Check:
+    def measure(frames: Frames, _: object) -> "Series":
+        expected = frames["problems"].set_index("problem_id")["candidates"].map(len)
+        rows = frames[table.name]
+        is_beyond = rows["candidate"] >= rows["problem_id"].map(expected)
+        return (per_problem(frames, rows) != expected) | (per_problem(frames, rows[is_beyond]) > 0)
+
+    return Check(table, "has a row for each candidate of each problem", measure)
+
+
+def sums_to_one(table: Table[Any], column: str) -> Check:
+    def measure(frames: Frames, _: object) -> "Series":
+        return frames[table.name].groupby("problem_id")[column].sum() - 1
+
+    return Check(table, f"{column} sums to 1 for each problem", measure, -_ROUNDING, _ROUNDING)
+
+
+def is_highest(predictions: Table[Any], answer: str, table: Table[Any], column: str) -> Check:
+    def measure(frames: Frames, _: object) -> "Series":
+        rows = frames[table.name]
+        rows = rows.assign(short=rows.groupby("problem_id")[column].transform("max") - rows[column])
+        chosen = frames[predictions.name][["problem_id", answer]].dropna().astype({answer: "int64"})
+        return chosen.merge(rows, "left", left_on=["problem_id", answer], right_on=["problem_id", "candidate"])["short"]
+
+    return Check(predictions, f"{answer} has the highest {column}", measure, 0, _ROUNDING)
+
+
+def _rows_without_prediction(frames: Frames, _: object) -> "Series":
+    columns = ["position", "problem_id", "group_id", "label"]
+    joined = frames["labels"][columns].merge(frames["predictions"][columns], "outer", indicator=True)
+    return (joined["_merge"] != "both") | ~joined["position"].isin(range(len(frames["labels"])))
+
+
+def _wrongly_marked(frames: Frames, _: object) -> "Series":
+    rows = frames["predictions"]
+    expected = (rows["answer"] == rows["label"]).astype(float).where(rows["label"].notna(), -1)
+    return rows["is_correct"].astype(float).fillna(-1) - expected
+
+
+def _accuracy_differs(frames: Frames, _: object) -> "Series":
+    metrics, marks = frames["metrics"], frames["predictions"]["is_correct"].dropna().astype(float)
+    stated = metrics.loc[metrics["metric"] == "accuracy", "value"].reset_index(drop=True)
+    return stated.reindex([0], fill_value=-1.0) - (marks.mean() if len(marks) else -1)

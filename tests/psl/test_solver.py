@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from tests.psl import reference_engine
+
 from winohunt.psl.solver import Hinges, solve
 
 

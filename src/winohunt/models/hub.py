@@ -28,6 +28,7 @@ _COMMIT = re.compile(r"[0-9a-f]{40}")
 _HUB_NAME = re.compile(r"(?:\w[\w.-]*/)?\w[\w.-]*(?:@[\w./-]+)?")
 # No Python file is ever fetched or hashed, since remote code never runs.
 _SUPPORT_FILE = re.compile(r"[^/]+\.(?:json|txt|model|jinja)")
+_VOCABULARY = re.compile(r"tokenizer\.json|vocab\.\w+|.+\.model")
 _SAFE_WEIGHTS = re.compile(r"(?:adapter_)?model[^/]*\.safetensors")
 _PICKLED_WEIGHTS = re.compile(r"(?:pytorch|adapter)_model[^/]*\.bin")
 
@@ -62,6 +63,8 @@ def resolve_folder(folder: Path, marker: str) -> ModelRef:
     if not (folder / marker).is_file():
         raise InputError(f"{folder}: no {marker} there; give a folder written by save_pretrained")
     names = _needed([path.name for path in folder.iterdir() if path.is_file()])
+    if not any(map(_is_weights, names)):
+        raise InputError(f"{folder}: no weights there; give a folder written by save_pretrained")
     hashes = {name: file_sha256(folder / name) for name in names}
     return ModelRef(str(folder.resolve()), digest(hashes, length=40), is_local=True)
 
@@ -158,6 +161,7 @@ def _is_weights(name: str) -> bool:
 
 
 def _is_whole(folder: Path) -> bool:
-    """Weights are downloaded last and in order, so a folder is whole once it has their last file."""
-    shards = [re.search(r"-(\d+)-of-(\d+)\.", path.name) for path in folder.iterdir() if _is_weights(path.name)]
-    return any(shard is None or shard[1] == shard[2] for shard in shards)
+    """Weights are downloaded last and in order. Another program may have cached them with no tokenizer, though."""
+    names = [path.name for path in folder.iterdir()]
+    shards = [re.search(r"-(\d+)-of-(\d+)\.", name) for name in names if _is_weights(name)]
+    return any(map(_VOCABULARY.fullmatch, names)) and any(shard is None or shard[1] == shard[2] for shard in shards)

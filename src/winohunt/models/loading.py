@@ -1,13 +1,15 @@
 """Loads Hugging Face models, and the few operations that every user of one shares."""
 
+import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import Any
 
 import torch
 import transformers
+from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
+from winohunt.errors import InputError
 from winohunt.models.hardware import available_cores
 from winohunt.models.hub import ModelRef, fetch_model
 
@@ -22,20 +24,50 @@ def use_available_cores() -> None:
 
 
 def load(
-    model: ModelRef, auto_class: Any, dtype: torch.dtype = torch.float32
+    model: ModelRef, auto_class: Any, dtype: torch.dtype = torch.float32, needs_every_weight: bool = False
 ) -> tuple[PreTrainedTokenizerBase, PreTrainedModel]:
+    """transformers makes up a vocabulary or a weight that a folder lacks, which would give scores that mean nothing."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     use_available_cores()
     folder = fetch_model(model)
-    tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-    network = auto_class.from_pretrained(folder, dtype=dtype, trust_remote_code=False)
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        network, report = auto_class.from_pretrained(
+            folder, dtype=dtype, trust_remote_code=False, output_loading_info=True
+        )
+    except (OSError, ValueError, SafetensorError) as error:
+        cause = str(error).strip().partition("\n")[0]
+        raise InputError(
+            f"{model.location} cannot be loaded; choose another model, or save it again: {cause}"
+        ) from error
+    if len(tokenizer) <= len(tokenizer.all_special_ids) + 1:
+        raise InputError(f"{model.location} has no vocabulary; save the model's tokenizer beside it")
+    if needs_every_weight and (missing := report["missing_keys"]):
+        raise InputError(f"{model.location} lacks weights such as {min(missing)}; choose a model with a trained head")
     return tokenizer, network.to(device()).eval().requires_grad_(False)
+
+
+def with_adapter(network: PreTrainedModel, adapter: ModelRef) -> PreTrainedModel:
+    """Merges a PEFT adapter into the weights, so that it costs no time."""
+    from peft import PeftModel
+
+    try:
+        with warnings.catch_warnings():
+            # PEFT would go on with an adapter that does nothing.
+            warnings.filterwarnings("error", "Found missing adapter keys")
+            return PeftModel.from_pretrained(network, adapter.location).merge_and_unload()
+    except (UserWarning, RuntimeError, ValueError, AttributeError, SafetensorError) as error:
+        raise InputError(
+            f"lm.adapter: {adapter.location} cannot be merged into this model ({type(error).__name__}); "
+            "give a LoRA adapter that was trained on lm.model"
+        ) from error
 
 
 def window(tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel) -> int:
     """The most tokens that the model reads at once. RoBERTa's positions start after its padding index."""
-    reserved = getattr(getattr(network.base_model, "embeddings", None), "padding_idx", -1) + 1
+    padding = getattr(getattr(network.base_model, "embeddings", None), "padding_idx", None)
+    reserved = 0 if padding is None else padding + 1
     positions = getattr(network.config, "max_position_embeddings", None) or 4096
     return int(min(tokenizer.model_max_length, positions - reserved))
 
@@ -65,12 +97,16 @@ def model_inputs(rows: Sequence[Sequence[int]], tokenizer: PreTrainedTokenizerBa
     }
 
 
-@contextmanager
-def head_only_at(network: PreTrainedModel, rows: Sequence[int], columns: Sequence[int]) -> Iterator[None]:
-    """Within this block, the output head sees just these positions, so its logits are [1, positions, vocabulary]."""
+def logits_at(
+    network: PreTrainedModel, inputs: dict[str, torch.Tensor], rows: list[int], columns: list[int]
+) -> torch.Tensor:
+    """The logits of these positions, [positions, vocabulary]. The output head is applied to no others."""
+    is_gathered = False
 
     def gather(_module: torch.nn.Module, _inputs: object, output: Any) -> None:
-        output.last_hidden_state = output.last_hidden_state[list(rows), list(columns)].unsqueeze(0)
+        nonlocal is_gathered
+        output.last_hidden_state, is_gathered = output.last_hidden_state[rows, columns].unsqueeze(0), True
 
     with network.base_model.register_forward_hook(gather):
-        yield
+        logits = network(**inputs).logits
+    return logits[0] if is_gathered else logits[rows, columns]  # some heads call a part of the base model directly

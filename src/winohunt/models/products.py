@@ -32,6 +32,8 @@ def speed_up_blocks(network: PreTrainedModel, precision: Precision = "float32") 
     """For inference only."""
     stacks = [module for module in network.base_model.modules() if isinstance(module, torch.nn.ModuleList)]
     for parent in {module for stack in stacks for module in stack.modules()}:
+        if hasattr(parent, "conv1d"):  # a state-space block, which multiplies by its layers' weights itself
+            continue
         for name, child in list(parent.named_children()):
             if type(child) in (torch.nn.Linear, Conv1D):
                 weight = child.weight.T if isinstance(child, Conv1D) else child.weight

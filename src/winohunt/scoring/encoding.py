@@ -29,6 +29,8 @@ def encode(
 
     A token that spans an edge of the candidate counts as the candidate's.
     """
+    if not tokenizer.is_fast:
+        raise InputError("the model's tokenizer does not tell where its tokens stand in a text; choose another model")
     texts = [_with_one_space_after(filled) for candidates in problems for filled in candidates]
     if not texts:
         return []

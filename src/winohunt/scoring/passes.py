@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import torch
 from transformers import PreTrainedModel
 
-from winohunt.models.loading import head_only_at
+from winohunt.models.head import LinearHead
+from winohunt.models.loading import logits_at
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,23 +22,30 @@ class Reading:
 
 @dataclass(slots=True)
 class Pass:
-    """`branches` is set when several candidates' endings follow one shared prefix: 0 on it, then 1, 2, ..."""
+    """Only a tree of texts has `ends`: for each token, the column just past the last token that follows it."""
 
     ids: tuple[int, ...]
     readings: list[Reading] = field(default_factory=list)
-    branches: tuple[int, ...] | None = None
+    ends: list[int] = field(default_factory=list)
 
 
 def read_scores(
-    network: PreTrainedModel, passes: Sequence[Pass], inputs: dict[str, torch.Tensor], scores: torch.Tensor
+    network: PreTrainedModel,
+    passes: Sequence[Pass],
+    inputs: dict[str, torch.Tensor],
+    scores: torch.Tensor,
+    head: LinearHead | None = None,
 ) -> torch.Tensor:
-    """Run one batch and add its readings to `scores`, which is indexed by candidate."""
+    """Run one batch and add its readings to `scores`, which is indexed by candidate. `head` replaces the model's."""
     readings = [(row, reading) for row, each in enumerate(passes) for reading in each.readings]
     places = {place: slot for slot, place in enumerate(dict.fromkeys((row, each.column) for row, each in readings))}
-    with head_only_at(network, [row for row, _ in places], [column for _, column in places]):
-        logits = network(**inputs).logits[0].float()
-    slots = [places[row, reading.column] for row, reading in readings]
-    chosen = logits[slots, [reading.token for _, reading in readings]] - logits.logsumexp(-1)[slots]
+    rows, columns = [row for row, _ in places], [column for _, column in places]
+    slots, tokens = [places[row, each.column] for row, each in readings], [each.token for _, each in readings]
+    if head:
+        chosen = head.log_probabilities(network.base_model(**inputs).last_hidden_state[rows, columns], slots, tokens)
+    else:
+        logits = logits_at(network, inputs, rows, columns).float()
+        chosen = logits[slots, tokens] - logits.logsumexp(-1)[slots]
     weights = scores.new_tensor([reading.weight for _, reading in readings])
     candidates = torch.tensor([reading.candidate for _, reading in readings], device=scores.device)
     return scores.index_add(0, candidates, chosen.to(scores) * weights)

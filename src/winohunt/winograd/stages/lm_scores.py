@@ -1,3 +1,5 @@
+"""The `lm_scores` stage."""
+
 import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean
@@ -26,16 +28,14 @@ class LmScores(ProblemStage[Settings]):
                 given = sorted(case.rows(GIVEN_SCORES), key=lambda row: row.candidate)
                 yield from _rows(case, [row.score for row in given], is_truncated=False)
             return
-        from winohunt.scoring.scorer import load_scorer
+        from winohunt.scoring.scorer import load_scorers
 
         lm, models = self.settings.lm, self.models()
         adapter = models.pop("adapter", None)
         problems = [case.one(PROBLEMS).problem for case in cases]
-        with count_bar("Scoring", len(problems) * len(models)) as advance:
-            members = [
-                load_scorer(model, lm.method, adapter, lm.precision).score(problems, lm.batch_tokens, advance)
-                for model in models.values()
-            ]
+        scorers = load_scorers(tuple(models.values()), lm.method, adapter, lm.precision)
+        with count_bar("Scoring", len(problems) * len(scorers)) as advance:
+            members = [scorer.score(problems, lm.batch_tokens, advance) for scorer in scorers]
         for case, *scores in zip(cases, *members, strict=True):
             means = [fmean(values) for values in zip(*(each.values for each in scores), strict=True)]
             yield from _rows(case, means, any(each.is_truncated for each in scores))

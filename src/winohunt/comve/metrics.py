@@ -9,6 +9,15 @@ from winohunt.evaluation.metrics import measure_choices, share
 from winohunt.evaluation.tables import MetricRow
 from winohunt.winograd.answers import choose
 
+HEADLINES = {
+    "accuracy": "Right",
+    "alone_accuracy": "Statements judged right by themselves",
+    "ties": "Ties",
+    "bleu": "BLEU",
+    "copy_bleu": "BLEU of copying the statement",
+    "copied": "Reasons that copy the statement",
+}
+
 
 def predict(
     problems: Sequence[ProblemRow], labels: Sequence[LabelRow], output: Iterable[ScoreRow | ReasonRow]

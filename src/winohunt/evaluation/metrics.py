@@ -29,6 +29,13 @@ def share(metric: str, outcomes: Sequence[bool], at: float | None = None) -> Met
     return MetricRow(metric, at, count / total, *wilson_interval(count, total), count, total)
 
 
+def in_words(row: MetricRow) -> tuple[str, str, str]:
+    """A figure's count, value and interval, as a table shows them."""
+    if row.total is None:
+        return "", f"{row.value:.2f}", ""
+    return f"{row.count:,} of {row.total:,}", f"{row.value:.1%}", f"{row.low:.1%} to {row.high:.1%}"
+
+
 def measure_choices(predictions: Sequence[Prediction], most_candidates: int) -> Iterator[MetricRow]:
     for place in range(most_candidates):
         yield share("chosen", [row.answer == place for row in predictions], place)

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from safetensors.torch import save_file
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from winohunt.errors import InputError, WinohuntError
 from winohunt.hashing import digest
+from winohunt.models.hub import ModelRef
 from winohunt.models.loading import device, model_inputs, use_available_cores
 from winohunt.progress import count_bar
 from winohunt.terminal import note
@@ -50,6 +52,7 @@ class TopLayerAdapter:
         self._layers = self._encoder.layer
         self._first = max(0, len(self._layers) - recipe.layers)
         self._states: dict[tuple[int, ...], torch.Tensor] = {}
+        self._is_one_epoch = recipe.epochs == 1
         torch.manual_seed(recipe.seed)
         config = LoraConfig(
             r=recipe.rank,
@@ -75,12 +78,25 @@ class TopLayerAdapter:
             for ids, state in zip(unseen, states, strict=True):
                 self._states[ids] = state[: len(ids)].to("cpu", copy=True)
         stored = torch.nn.utils.rnn.pad_sequence([self._states[ids] for ids in sequences], batch_first=True)
+        if self._is_one_epoch:
+            self._states.clear()
         with (
             self._only(slice(self._first, None)),
             self._layers[self._first].register_forward_pre_hook(lambda _, given: (stored.to(device()), *given[1:])),
             torch.autocast(device().type, torch.bfloat16, enabled=self._network.dtype == torch.bfloat16),
         ):
             yield model_inputs(sequences, self._tokenizer)
+
+    def save(self, model: ModelRef, folder: Path) -> None:
+        """Write PEFT's two files, with the weights in 16 bits."""
+        config = self.peft.peft_config["default"]
+        config.base_model_name_or_path = Path(model.location).name if model.is_local else model.location
+        config.revision = None if model.is_local else model.revision
+        config.inference_mode = True
+        config.target_modules = sorted(config.target_modules)  # type: ignore[attr-defined]  # a set's order varies
+        config.save_pretrained(str(folder))
+        weights = get_peft_model_state_dict(self.peft, save_embedding_layers=False)
+        save_file({name: weight.half() for name, weight in weights.items()}, folder / "adapter_model.safetensors")
 
     @contextmanager
     def _only(self, layers: slice) -> Iterator[None]:
@@ -114,13 +130,16 @@ def optimise(
     folder: Path,
     job: str,
     checkpoint_steps: int = 50,
-) -> None:
+    is_plain: bool = False,
+) -> int:
     """AdamW with warm-up and linear decay, resuming from the folder's checkpoint of the same `job` and recipe.
 
-    `loss_of` is given a batch and the share of the training that is done.
+    `loss_of` is given a batch and the share of the training that is done. With `is_plain`, it is Adam at a constant
+    rate, with no clipping. Gives the number of steps behind the weights, which a checkpoint may put past `batches`.
     """
     weights = {name: weight for name, weight in network.named_parameters() if weight.requires_grad}
-    optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    memory, weight_decay = (0.999, 0.0) if is_plain else (0.98, 0.01)
+    optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, memory), weight_decay=weight_decay, fused=True)
     job, checkpoint, done = digest(job, asdict(recipe)), folder / CHECKPOINT, 0
     if recipe.precision == "int8":  # the first batch sets the scales, whether or not this run is a resumed one
         loss_of(batches[0], 0).backward()
@@ -138,20 +157,24 @@ def optimise(
         advance(done)
         for step, batch in enumerate(batches[done:], done + 1):
             use_available_cores()
+            torch.manual_seed(int(digest(recipe.seed, step), 16))  # so a resumed run draws the same dropout
             warm_up, decay = step / (0.05 * len(batches)), (len(batches) - step + 1) / (0.95 * len(batches))
-            optimiser.param_groups[0]["lr"] = recipe.learning_rate * min(warm_up, decay)
+            optimiser.param_groups[0]["lr"] = recipe.learning_rate * (1 if is_plain else min(warm_up, decay))
             loss = loss_of(batch, step / len(batches))
             if not loss.isfinite():
                 raise WinohuntError(f"training diverged at step {step}; lower the learning rate")
             loss.backward()
-            torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+            if not is_plain:
+                torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
             optimiser.step()
             optimiser.zero_grad()
             losses.append(loss.item())
             advance(1)
             if step % checkpoint_steps == 0 or step == len(batches):
-                state = {"job": job, "step": step, "weights": weights, "optimiser": optimiser.state_dict()}
+                learnt = weights | dict(network.named_buffers())  # batch normalisation learns in buffers
+                state = {"job": job, "step": step, "weights": learnt, "optimiser": optimiser.state_dict()}
                 torch.save(state, checkpoint.with_suffix(".draft"))
                 checkpoint.with_suffix(".draft").replace(checkpoint)
                 note(f"Step {step} of {len(batches)}: loss {sum(losses) / len(losses):.3f}")
                 losses.clear()
+    return max(done, len(batches))

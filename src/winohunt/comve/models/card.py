@@ -15,9 +15,8 @@ from winohunt.scoring.fitted import read_json
 
 PACKAGED_MODELS = Path(str(files("winohunt") / "data" / "comve"))
 CARD_FILE = "comve.json"
-# A folder's hash covers only the weights whose files are named like these.
+# A folder's hash covers only those weights whose file names start with `model` or `adapter_model`.
 HEAD_FILE = "model_head.safetensors"
-WEIGHTS_FILE = "model.safetensors"
 
 Architecture = Literal["lora", "bert-bigru", "bert-bilstm", "bert", "bigru", "bilstm", "seq2seq"]
 
@@ -38,6 +37,12 @@ class Plan(BaseModel, frozen=True):
     seed: int
     layers: int | None = None
     rank: int | None = None
+    folds: int = 1
+
+    @property
+    def weight_files(self) -> list[str]:
+        """The files of one of the paper's models: one for each member of the ensemble."""
+        return [f"model_{fold}.safetensors" for fold in range(self.folds)]
 
 
 class Alone(BaseModel, frozen=True):
@@ -52,6 +57,9 @@ class Card(BaseModel, frozen=True):
     dev_rows: int
     dev: list[MetricRow]
     alone: Alone | None = None
+
+    def metric(self, name: str) -> MetricRow | None:
+        return next((row for row in self.dev if row.metric == name), None)
 
 
 def read_card(folder: Path) -> Card:

@@ -1,0 +1,175 @@
+"""`winohunt comve`"""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from winohunt.cli.input_options import EncodingOption
+from winohunt.cli.options import JsonOption, LakeOption, NoAirflowOption, SetOption
+from winohunt.cli.outcome import figures_table, show_missing, show_outcome
+from winohunt.comve.answer_file import write_answer_file
+from winohunt.comve.metrics import HEADLINES
+from winohunt.comve.models.card import Architecture
+from winohunt.comve.reading import read_examples
+from winohunt.comve.submission import make_request
+from winohunt.comve.tables import ProblemRow
+from winohunt.comve.training.plans import Options, make_plan, training_rows
+from winohunt.errors import InputError
+from winohunt.lake.store import Lake
+from winohunt.pipeline.embedded_airflow import run_on_airflow
+from winohunt.pipeline.in_process import count_missing, run_in_process
+from winohunt.pipeline.request import submit_request
+from winohunt.tabular import DEFAULT_ENCODING
+from winohunt.tabular.reading import SCANNERS
+from winohunt.terminal import out, plain
+
+comve = typer.Typer(
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    help="Say which statement is against common sense, and why (SemEval-2020 Task 4).\n\n"
+    'Example: winohunt comve solve "She ironed her shirt." "She ironed her soup."',
+)
+
+_File = Annotated[str, typer.Argument(metavar="FILE", help="An official CSV or your own table: a file or a URL.")]
+_Answers = Annotated[str | None, typer.Option(metavar="FILE", help="The right answers, which are joined by id.")]
+_Experiment = Annotated[
+    str, typer.Option("--experiment", metavar="NAME|FILE.toml", help="default, or a file of settings.")
+]
+_Evidence = Annotated[
+    bool, typer.Option("--evidence", help="Find the embedded corpus's nearest sentences, with NLI verdicts.")
+]
+_Format = Annotated[
+    str | None,
+    typer.Option("--format", metavar="FORMAT", help=f"Where FILE's extension does not tell: {', '.join(SCANNERS)}."),
+]
+
+
+def _settings(overrides: list[str] | None, evidence: bool) -> list[str]:
+    return ['evidence.sources=["embedded"]'] * evidence + (overrides or [])
+
+
+@comve.command()
+def run(
+    file: _File,
+    answers: _Answers = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also write the official answer file here.", dir_okay=False)
+    ] = None,
+    evidence: _Evidence = False,
+    experiment: _Experiment = "default",
+    overrides: SetOption = None,
+    collection: Annotated[str | None, typer.Option(metavar="NAME", help="[default: the file's stem]")] = None,
+    lake: LakeOption = None,
+    no_airflow: NoAirflowOption = False,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what is missing, and compute nothing.")] = False,
+    format: _Format = None,
+    encoding: EncodingOption = DEFAULT_ENCODING,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer a file of subtask A, B or C, publish a validated version, and write the official answer file.
+
+    Example: winohunt comve run subtaskA_test_data.csv --answers subtaskA_gold_answers.csv
+    """
+    if output and output.resolve() in [Path(each).resolve() for each in (file, answers) if each]:
+        raise InputError(f"--output {output} would overwrite an input; choose another name")
+    if output and not output.parent.is_dir():
+        raise InputError(f"--output {output}: there is no folder {output.parent}; create it first")
+    store, examples = Lake(lake), read_examples(file, answers, format, encoding)
+    request = make_request(store, examples, experiment, _settings(overrides, evidence), collection)
+    if dry_run:
+        missing = count_missing(request.graph, request.setup, request.tables, store)
+        show_missing(missing, request.tables["problems"].num_rows, as_json)
+        return
+    job = submit_request(store, request)
+    record = run_in_process(store, job.run_id) if no_airflow else run_on_airflow(store, job)
+    path = write_answer_file(store, str(record.version))
+    if output:
+        output.write_bytes(store.read_bytes(path))
+    show_outcome(store, record, as_json, HEADLINES, answer_file=store.address(path))
+
+
+@comve.command()
+def solve(
+    statements: Annotated[list[str], typer.Argument(help="Two statements to compare, or one to judge by itself.")],
+    reasons: Annotated[
+        list[str] | None,
+        typer.Option("--reason", metavar="TEXT", help="Choose why the one statement makes no sense. Repeat it."),
+    ] = None,
+    why: Annotated[bool, typer.Option("--why", help="Write the reason, with the model in models.c.")] = False,
+    evidence: _Evidence = False,
+    experiment: _Experiment = "default",
+    overrides: SetOption = None,
+    lake: LakeOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Answer one problem at once, and store nothing.
+
+    Example: winohunt comve solve "She ironed her shirt." "She ironed her soup."
+    """
+    from winohunt.comve.solving import asked_problem, solve_problem
+
+    problem = asked_problem(statements, reasons or [], why)
+    solution = solve_problem(problem, experiment, _settings(overrides, evidence), Lake(lake))
+    if as_json:
+        print(json.dumps(asdict(solution)))
+        return
+    sureness = "a tie" if solution.is_tie else f"{solution.confidence:.0%}"
+    out.print(plain(f"{_verdict(problem, solution.answer)}: {solution.answer_text} ({sureness})"), soft_wrap=True)
+    for row in solution.evidence:
+        if row.rank == 0:
+            out.print(plain(f"\nNearest to: {problem.statements[row.statement]}", "bold"), soft_wrap=True)
+        out.print(plain(f"  {row.verdict:<13} {row.text} ({row.source}, {row.address})"), soft_wrap=True)
+
+
+def _verdict(problem: ProblemRow, answer: int | None) -> str:
+    return "Reason" if problem.text else "Makes sense" if answer is None else "Against common sense"
+
+
+@comve.command()
+def train(
+    file: _File,
+    dev: Annotated[str, typer.Option(metavar="FILE", help="Other rows, on which the model card's figures are taken.")],
+    folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="The model's folder. Repeat a run to resume.")],
+    answers: _Answers = None,
+    dev_answers: Annotated[str | None, typer.Option(metavar="FILE", help="The answers of --dev.")] = None,
+    architecture: Annotated[
+        Architecture | None, typer.Option(help="[default: lora for A and B, seq2seq for C; the rest are the paper's]")
+    ] = None,
+    base: Annotated[str | None, typer.Option(metavar="MODEL", help="A Hugging Face name or a folder.")] = None,
+    epochs: Annotated[int | None, typer.Option(min=1, help="[default: 1; 3 for the paper's]")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Train on this many rows, drawn at random.")] = None,
+    dev_limit: Annotated[int | None, typer.Option(min=1, help="Measure on the first so many dev rows.")] = None,
+    precision: Annotated[
+        Literal["float32", "bfloat16", "int8"], typer.Option(help="Of lora's frozen weights. int8 is for a CPU.")
+    ] = "float32",
+    learning_rate: Annotated[
+        float | None, typer.Option(help="[default: 4e-4; 1e-5 for the paper's; 3e-4 in C]")
+    ] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1, help="[default: 24; 8 for the paper's; 32 in C]")] = None,
+    layers: Annotated[int | None, typer.Option(min=1, help="The top layers that lora adapts. [default: 14]")] = None,
+    rank: Annotated[int | None, typer.Option(min=1, help="lora's rank. [default: 8]")] = None,
+    folds: Annotated[int, typer.Option(min=1, help="Train the paper's k-fold ensemble of this many models.")] = 1,
+    seed: Annotated[int, typer.Option(min=0, max=2**32, help="Decides the sample, the order and the start.")] = 0,
+    format: _Format = None,
+    encoding: EncodingOption = DEFAULT_ENCODING,
+    as_json: JsonOption = False,
+) -> None:
+    """Train a model for FILE's subtask, and measure it. docs/comve.md lists the recipes.
+
+    Example: winohunt comve train train.csv --dev dev.csv --out my-model --precision int8
+    """
+    given = read_examples(file, answers, format, encoding), read_examples(dev, dev_answers, format, encoding)
+    rows, dev_rows = training_rows(*given, limit, seed)
+    options = Options(architecture, base, epochs, batch_size, learning_rate, layers, rank, folds, precision, seed)
+    plan = make_plan(rows, options)
+    from winohunt.comve.training.folder import train_model
+
+    card = train_model(plan, rows, dev_rows[:dev_limit], folder)
+    if as_json:
+        print(json.dumps({"path": str(folder.resolve()), **card.model_dump(mode="json")}))
+    else:
+        out.print(figures_table("On dev", card.dev_rows, card.dev, HEADLINES))
+        out.print(plain(f"Use it with --set models.{plan.subtask.lower()}={folder}"), soft_wrap=True)

@@ -1,0 +1,39 @@
+"""Opens a trained folder, whichever architecture it holds."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Protocol
+
+from safetensors import SafetensorError
+
+from winohunt.comve.models.card import Plan, read_card
+from winohunt.comve.models.paper import PairClassifier
+from winohunt.comve.models.ranker import Ranker
+from winohunt.comve.models.writer import Writer
+from winohunt.comve.tables import ProblemRow, ReasonRow, ScoreRow
+from winohunt.errors import InputError
+from winohunt.models.hardware import Precision
+from winohunt.models.hub import ModelRef
+
+
+class Model(Protocol):
+    def answer(self, problems: Sequence[ProblemRow]) -> Sequence[ScoreRow | ReasonRow]: ...
+
+
+def open_model(plan: Plan, folder: Path, base: ModelRef | None, precision: Precision = "float32") -> Model:
+    if plan.architecture == "seq2seq":
+        return Writer(folder)
+    assert base is not None, "only a sequence-to-sequence folder stands by itself"
+    if plan.architecture == "lora":
+        return Ranker(folder, base, precision)
+    return PairClassifier([folder / name for name in plan.weight_files], base, plan.architecture, precision)
+
+
+@lru_cache(maxsize=1)
+def load_model(model: ModelRef, base: ModelRef | None, precision: Precision) -> Model:
+    folder = Path(model.location)
+    try:
+        return open_model(read_card(folder).plan, folder, base, precision)
+    except SafetensorError as error:
+        raise InputError(f"{folder}: its weights are damaged ({error}); restore the folder or train again") from error

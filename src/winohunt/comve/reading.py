@@ -1,0 +1,159 @@
+"""Reads a ComVE file, and joins its answers by id."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from winohunt.comve import columns
+from winohunt.comve.tables import LabelRow, ProblemRow, Subtask
+from winohunt.hashing import file_sha256
+from winohunt.problems.formats import _unread_answers
+from winohunt.tabular import DEFAULT_ENCODING, Row, RowError, headless
+from winohunt.tabular.faults import BadRow, parse_each, quoted
+from winohunt.tabular.files import UserFile
+from winohunt.tabular.headers import Header
+from winohunt.tabular.reading import SCANNERS, table_format
+
+_ANSWERS_HEADER = Header(
+    lambda names: "id" in names and any(map(columns.ANSWERS.fullmatch, names)),
+    "the columns id and answer, label or reference1, reference2, ...",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A row of a file. Repeated problems stay as rows of their own."""
+
+    problem: ProblemRow
+    label: int | None = None
+    references: tuple[str, ...] = ()
+    source_id: str | None = None
+
+    @property
+    def is_answered(self) -> bool:
+        return self.label is not None or bool(self.references)
+
+
+@dataclass(frozen=True)
+class Examples:
+    name: str
+    sha256: str
+    rows: tuple[Example, ...]
+    warnings: tuple[str, ...]
+
+    @property
+    def subtask(self) -> Subtask:
+        return self.rows[0].problem.subtask
+
+
+def example_rows(examples: Sequence[Example]) -> tuple[list[ProblemRow], list[LabelRow]]:
+    """The rows of `problems` and of `labels`."""
+    return list(dict.fromkeys(each.problem for each in examples)), [
+        LabelRow(position, each.problem.problem_id, each.problem.group_id, each.source_id, each.label, each.references)
+        for position, each in enumerate(examples)
+    ]
+
+
+def read_examples(
+    source: str | Path, answers: str | Path | None = None, format: str | None = None, encoding: str = DEFAULT_ENCODING
+) -> Examples:
+    """Each of `source` and `answers` is a file or an address. `format` is that of `source`."""
+    file = _open(source, encoding)
+    read: list[tuple[Row, Example]] = []
+    once = _id_reader()
+
+    def parse(row: Row) -> None:
+        problem = columns.read_problem(row)
+        first, earlier = read[0] if read else (row, Example(problem))
+        if problem.subtask != earlier.problem.subtask:
+            raise RowError(f"this is subtask {problem.subtask}, unlike {first.place}; give each subtask its own file")
+        if bool(row.key("id")) != bool(first.key("id")):
+            raise RowError(f"only one of this row and {first.place} has an id; give every row one, or none")
+        read.append((row, _answered(Example(problem, source_id=once(row) or None), row, columns.first_number(row))))
+
+    parse_each(file, SCANNERS[_format(file, format)](file, columns.HEADER), parse)
+    if not read:
+        raise file.refusal("the file holds no problems; add one a row")
+    examples = [example for _, example in read]
+    if answers is not None:
+        if examples[0].source_id is None:
+            raise file.refusal("the rows have no ids, by which answers are joined; add the column id")
+        examples = _joined({row.key("id"): (row, example) for row, example in read}, file, _open(answers, encoding))
+    unread = [] if any(each.is_answered for each in examples) else _unread_answers(read[0][0])
+    doubts = tuple(f"{file.name}: {doubt}" for doubt in (*_doubts(read), *unread))
+    return Examples(file.path.stem, file_sha256(file.path), tuple(examples), doubts)
+
+
+def _open(source: str | Path, encoding: str) -> UserFile:
+    if isinstance(source, str) and "://" in source:
+        from winohunt.downloads import download, shown_address
+
+        return UserFile(download(source), shown_address(source), encoding)
+    file = UserFile(Path(source), str(source), encoding)
+    file.check_readable()
+    return file
+
+
+def _format(file: UserFile, given: str | None) -> str:
+    format = (given or "").lower() or table_format(file.path)
+    if format not in SCANNERS:
+        cause = f"unknown --format {quoted(given)}" if given else "the extension does not tell the format"
+        raise file.refusal(f"{cause}; use one of {', '.join(SCANNERS)}")
+    return format
+
+
+def _id_reader() -> Callable[[Row], str]:
+    places: dict[str, str] = {}
+
+    def once(row: Row) -> str:
+        key = row.key("id")
+        if key and places.setdefault(key, row.place) != row.place:
+            raise RowError(f"id {quoted(key)} repeats {places[key]}; give each row its own id")
+        return key
+
+    return once
+
+
+def _answered(example: Example, row: Row, first_number: int) -> Example:
+    label = columns.read_label(row, example.problem, first_number)
+    if None not in (label, example.label) and label != example.label:
+        raise RowError("the answer differs from the one beside the problem; correct one of them")
+    references = columns.read_references(row, example.problem) or example.references
+    return replace(example, label=example.label if label is None else label, references=references)
+
+
+def _joined(asked: Mapping[str, tuple[Row, Example]], data: UserFile, file: UserFile) -> list[Example]:
+    once = _id_reader()
+
+    def parse(row: Row) -> tuple[str, Example]:
+        if (key := once(row)) not in asked:
+            raise RowError(f"id {quoted(key)} is not in {data.name}; give that file's own answers")
+        its_row, example = asked[key]
+        example = _answered(example, row, columns.first_number(its_row))
+        if not example.is_answered:
+            raise RowError(f"id {quoted(key)} has no answer; fill it in")
+        return key, example
+
+    subtask = next(iter(asked.values()))[1].problem.subtask
+    answered = dict(parse_each(file, _answer_rows(file, subtask), parse))
+    if missing := [key for key in asked if key not in answered]:
+        more = f", nor for {len(missing) - 1:,} more" if len(missing) > 1 else ""
+        where = f"{data.name}, {asked[missing[0]][0].place}"
+        raise file.refusal(f"no answer for id {quoted(missing[0])} ({where}){more}; give one for every id")
+    return [answered[key] for key in asked]
+
+
+def _answer_rows(file: UserFile, subtask: Subtask) -> Iterator[Row | BadRow]:
+    if (format := _format(file, None)) not in ("csv", "tsv"):
+        return SCANNERS[format](file, _ANSWERS_HEADER)
+    official = ["reference1", "reference2", "reference3"] if subtask == "C" else ["label"]
+    return headless.scan(file, _ANSWERS_HEADER, ["id", *official])
+
+
+def _doubts(read: Sequence[tuple[Row, Example]]) -> Iterator[str]:
+    for doubt, is_doubtful in (
+        ("equal candidates, which the model cannot tell apart", lambda texts: len(set(texts)) < len(texts)),
+        ("an empty reason", lambda texts: "" in texts),
+    ):
+        if places := [row.place for row, example in read if is_doubtful(example.problem.candidates)]:
+            yield f"{places[0]} has {doubt}" + (f"; so have {len(places) - 1:,} more rows" if places[1:] else "")

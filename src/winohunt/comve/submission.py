@@ -32,5 +32,5 @@ def submit_from_params(lake: Lake, params: Mapping[str, Any]) -> str:
     if not params["problems"]:
         raise InputError("the parameter `problems` is empty; give a ComVE file or its address")
     examples = read_examples(params["problems"], params["answers"] or None)
-    request = make_request(lake, examples, params["experiment"], params["set"], params["collection"])
+    request = make_request(lake, examples, params["experiment"], params["set"] or [], params["collection"])
     return submit_request(lake, request).run_id

@@ -1,0 +1,166 @@
+"""ComVE's report: the time and memory of subtask A through Airflow, and each model's accuracy beside the paper's.
+
+Every model is run by `winohunt comve run` into one lake, so that a kept lake never scores a test row twice.
+"""
+
+import argparse
+import csv
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+import pyarrow.parquet as pq
+
+from winohunt.comve.models.card import CARD_FILE, PACKAGED_MODELS, Card, read_card
+from winohunt.comve.tables import METRICS, PREDICTIONS, PredictionRow
+from winohunt.evaluation.metrics import in_words
+from winohunt.evaluation.tables import MetricRow
+from winohunt.models.hardware import available_cores
+from winohunt.pipeline.statistics import paired_p_value
+
+ROOT = Path(__file__).resolve().parents[1]
+# Ou and Li's accuracy on dev and on test.
+PUBLISHED = {"bilstm": "82.5 / -", "bigru": "84.3 / -", "bert": "88.7 / -", "bert-bilstm": "90.8 / -"}
+PUBLISHED["bert-bigru"] = "92.3 / 83.6"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    predictions: list[PredictionRow]
+    metrics: dict[str, MetricRow]
+    computed: int
+    seconds: float
+    gigabytes: float
+
+
+class Runner:
+    def __init__(self, options: argparse.Namespace, scratch: Path) -> None:
+        self._options, self._scratch = options, scratch
+
+    def run(self, folder: Path, *flags: str, is_swapped: bool = False) -> Outcome:
+        subtask = read_card(folder).plan.subtask
+        command = [sys.executable, "-m", "winohunt", "comve", "run", *self._files(subtask, is_swapped), *flags]
+        command += ["--lake", str(self._options.lake), "--set", f"models.{subtask.lower()}={folder}", "--json"]
+        started, peak = time.monotonic(), 0
+        with tempfile.TemporaryFile() as printed:
+            process = psutil.Popen(command, stdout=printed, stdin=subprocess.DEVNULL)
+            while process.poll() is None:
+                with suppress(psutil.Error):
+                    peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(True))))
+                time.sleep(0.2)
+            if process.returncode:
+                sys.exit(f"the run of {folder} failed")
+            printed.seek(0)
+            record = json.load(printed)
+        predictions, metrics = (
+            table.from_arrow(pq.read_table(f"{record['path']}/{table.name}.parquet"))
+            for table in (PREDICTIONS, METRICS)
+        )
+        computed = sum(stage["computed"] for stage in record["stages"].values())
+        return Outcome(
+            predictions, {row.metric: row for row in metrics}, computed, time.monotonic() - started, peak / 1e9
+        )
+
+    def _files(self, subtask: str, is_swapped: bool) -> list[str]:
+        split = self._options.split
+        header, *rows = self._read(f"subtask{subtask}_{split}_data.csv")
+        rows = rows[: self._options.rows]
+        name = f"{subtask}-{split}-{len(rows)}"
+        if is_swapped:
+            return [self._write(f"{name}-swapped.csv", [header, *([key, two, one] for key, one, two in rows)])]
+        ids = {row[0] for row in rows}
+        answers = [row for row in self._read(f"subtask{subtask}_gold_answers.csv") if row[0] in ids]
+        return [self._write(f"{name}.csv", [header, *rows]), "--answers", self._write("answers.csv", answers)]
+
+    def _read(self, name: str) -> list[list[str]]:
+        with (self._options.data / self._options.split / name).open(newline="", encoding="utf-8") as file:
+            return list(filter(None, csv.reader(file)))
+
+    def _write(self, name: str, rows: list[list[str]]) -> str:
+        with (self._scratch / name).open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows(rows)
+        return str(self._scratch / name)
+
+
+def report_time(runner: Runner, folder: Path) -> None:
+    for name in ("first run", "repeat"):
+        done = runner.run(folder)
+        print(
+            f"{name}: {len(done.predictions):,} rows through Airflow on {available_cores()} cores "
+            f"in {done.seconds:.0f} s, {done.gigabytes:.2f} GB in all processes, {done.computed:,} results computed"
+        )
+    print("target: 1,000 pairs on two cores in under 360 s and 4 GB, and a repeat that computes nothing")
+
+
+def report_accuracy(runner: Runner, folders: list[Path], split: str, checks_swap: bool) -> None:
+    print(
+        f"| Model | Rows | Epochs | Dev, from its card | {split.title()} | Published dev / test | Flipped by a swap |"
+    )
+    print("|---|---|---|---|---|---|---|")
+    results = []
+    for folder in folders:
+        card, done = read_card(folder), runner.run(folder, "--no-airflow")
+        plan, flips = card.plan, ""
+        if checks_swap and plan.subtask == "A" and plan.architecture in ("lora", "bert-bigru"):
+            flips = flipped(done, runner.run(folder, "--no-airflow", is_swapped=True))
+        figures = score({row.metric: row for row in card.dev}), score(done.metrics)
+        cells = name_of(card), f"{plan.rows:,}", str(plan.epochs), *figures, PUBLISHED.get(plan.architecture, ""), flips
+        print(f"| {' | '.join(cells)} |", flush=True)
+        results.append((card.plan, [row.is_correct for row in done.predictions]))
+    for gru, with_gru in results:
+        for bert, without in results:
+            if (gru.architecture, bert.architecture, gru.epochs) == ("bert-bigru", "bert", bert.epochs):
+                pairs = list(zip(with_gru, without, strict=True))
+                gained, lost = pairs.count((True, False)), pairs.count((False, True))
+                print(
+                    f"\nAfter epoch {gru.epochs}, the GRU fixes {gained} of BERT's answers and breaks {lost}: "
+                    f"p = {paired_p_value(gained, lost):.3f} by McNemar's exact test."
+                )
+
+
+def name_of(card: Card) -> str:
+    plan = card.plan
+    return f"{plan.subtask}: {plan.architecture}" + (f", {plan.folds} folds" if plan.folds > 1 else "")
+
+
+def score(metrics: dict[str, MetricRow]) -> str:
+    if "bleu" in metrics:
+        return f"BLEU {metrics['bleu'].value:.2f} (copying: {metrics['copy_bleu'].value:.2f})"
+    return "{1} ({2})".format(*in_words(metrics["accuracy"]))
+
+
+def flipped(straight: Outcome, swapped: Outcome) -> str:
+    pairs = list(zip(straight.predictions, swapped.predictions, strict=True))
+    flips = [one.answer != other.answer for one, other in pairs if not (one.is_tie or other.is_tie)]
+    return f"{sum(flips):,} of {len(flips):,}; {len(pairs) - len(flips)} ties"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("report", choices=["time", "accuracy"], help="take the time first, while the lake is empty")
+    parser.add_argument("folders", nargs="*", type=Path, help="trained models; by default, the packaged ones")
+    parser.add_argument("--split", choices=["test", "dev"], default="test")
+    parser.add_argument("--rows", type=int, help="use only the first so many")
+    parser.add_argument("--no-swap", action="store_true", help="leave out the swap check, which scores A again")
+    parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data" / "comve", help="holds dev, test")
+    parser.add_argument("--lake", type=Path, default=ROOT / "build" / "comve-lake", help="kept between runs")
+    options = parser.parse_args()
+    folders = options.folders or sorted(card.parent for card in PACKAGED_MODELS.glob(f"*/{CARD_FILE}"))
+    if not folders:
+        parser.error("no model is packaged; name a folder that `winohunt comve train` wrote")
+    with tempfile.TemporaryDirectory() as scratch:
+        runner = Runner(options, Path(scratch))
+        if options.report == "time":
+            report_time(runner, folders[0])
+        else:
+            report_accuracy(runner, folders, options.split, not options.no_swap)
+
+
+if __name__ == "__main__":
+    main()

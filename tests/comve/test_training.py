@@ -1,0 +1,169 @@
+import shutil
+
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from winohunt.comve.models.card import find_model, read_card
+from winohunt.comve.models.loading import open_model
+from winohunt.comve.models.paper import PairNetwork
+from winohunt.comve.reading import read_examples
+from winohunt.comve.training import paper, ranker
+from winohunt.comve.training.paper import fold_rows
+from winohunt.comve.training.plans import Options, make_plan, training_rows
+from winohunt.errors import InputError
+from winohunt.models.hub import resolve_model
+from winohunt.training import lora
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def stop_once_after(monkeypatch, module, steps):
+    """Makes the next training stop, as by Ctrl-C, with a checkpoint of its last step."""
+
+    def optimise(network, batches, loss_of, recipe, folder, job, checkpoint_steps, is_plain=False):
+        calls = iter(range(steps + (recipe.precision == "int8")))
+
+        def stopping(*arguments):
+            if next(calls, None) is None:
+                monkeypatch.undo()
+                raise KeyboardInterrupt
+            return loss_of(*arguments)
+
+        return lora.optimise(network, batches, stopping, recipe, folder, job, steps, is_plain)
+
+    monkeypatch.setattr(module, "optimise", optimise)
+
+
+@pytest.mark.parametrize("subtask", "AB")
+def test_our_model_learns_and_its_folder_is_ready_to_package(world, subtask):
+    folder = world.model(subtask)
+    accuracy = read_card(folder).metric("accuracy")
+    assert accuracy.value == 1
+    assert f"| Right | 12 of 12 | 100.0% | {accuracy.low:.1%} to 100.0% |" in (folder / "README.md").read_text()
+    assert sorted(path.name for path in folder.iterdir()) == [
+        "README.md",
+        "adapter_config.json",
+        "adapter_model.safetensors",
+        "comve.json",
+        "model_head.safetensors",
+        "trained-on.hashes",
+    ]
+
+
+def test_the_writer_beats_copying_the_statement(world):
+    card = read_card(world.model("C"))
+    assert card.metric("bleu").value > 50 > card.metric("copy_bleu").value
+
+
+@pytest.mark.parametrize(
+    ("module", "options"),
+    [(ranker, {}), (ranker, {"precision": "int8", "layers": 1}), (paper, {"architecture": "bert", "epochs": 1})],
+)
+def test_a_stopped_training_resumes_to_the_same_bytes(world, tmp_path, monkeypatch, capsys, module, options):
+    world.train("A", tmp_path / "whole", **options)
+    stop_once_after(monkeypatch, module, 3)
+    with pytest.raises(KeyboardInterrupt):
+        world.train("A", tmp_path / "stopped", **options)
+    with pytest.raises(InputError, match=r"has no comve\.json"):
+        find_model("A", str(tmp_path / "stopped"))
+    with pytest.raises(InputError, match="differs in data, seed"):
+        world.train("A", tmp_path / "stopped", seed=1, **options)
+    world.train("A", tmp_path / "stopped", **options)
+    assert "Resuming at step 3" in capsys.readouterr().err
+    assert contents(tmp_path / "stopped") == contents(tmp_path / "whole")
+
+
+def test_a_finished_folder_or_anothers_is_left_alone(world, tmp_path):
+    folder = shutil.copytree(world.model("A"), tmp_path / "copy")
+    times = [path.stat().st_mtime_ns for path in sorted(folder.iterdir())]
+    assert world.train("A", folder, epochs=6) == read_card(world.model("A"))
+    with pytest.raises(InputError, match="differs in epochs"):
+        world.train("A", folder, epochs=2)
+    with pytest.raises(InputError, match="holds other things"):
+        world.train("A", tmp_path)
+    assert [path.stat().st_mtime_ns for path in sorted(folder.iterdir())] == times
+
+
+@pytest.mark.parametrize(
+    ("architecture", "recurrent", "tunes_bert"),
+    [
+        ("bert-bigru", torch.nn.GRU, True),
+        ("bert-bilstm", torch.nn.LSTM, True),
+        ("bert", type(None), True),
+        ("bigru", torch.nn.GRU, False),
+        ("bilstm", torch.nn.LSTM, False),
+    ],
+)
+def test_the_papers_models_train_their_own_parts_and_ignore_padding(
+    world, tmp_path, architecture, recurrent, tunes_bert
+):
+    card = world.train("A", tmp_path, limit=9, architecture=architecture, epochs=1)  # the last batch has one row
+    weights, name = load_file(tmp_path / "model_0.safetensors"), "embeddings.word_embeddings.weight"
+    assert torch.equal(weights[f"bert.{name}"], load_file(world.folder / "bert/model.safetensors")[name]) != tunes_bert
+    network = PairNetwork(resolve_model(card.plan.base), architecture).eval()
+    assert type(network.recurrent) is recurrent
+    encoded = network.encode([row.problem for row in read_examples(*world.files("A")).rows])
+    short, long = min(encoded, key=lambda each: len(each.ids)), max(encoded, key=lambda each: len(each.ids))
+    assert len(short.ids) < len(long.ids)
+    assert (short.ids[0], short.ids.count(3), set(short.segments)) == (2, 2, {0, 1})
+    assert network([long, short])[1].item() == pytest.approx(network([short]).item(), abs=1e-5)
+
+
+def test_the_papers_model_learns(world, tmp_path):
+    card = world.train("A", tmp_path, architecture="bert-bigru", learning_rate=0.002, batch_size=26, epochs=12)
+    assert card.metric("accuracy").count >= 11
+
+
+def test_each_epoch_is_kept_as_a_shorter_training_gives_it(world, tmp_path):
+    options = {"architecture": "bert"}
+    world.train("A", tmp_path / "long", epochs=3, **options)
+    world.train("A", tmp_path / "short", epochs=1, **options)
+    assert contents(tmp_path / "long" / "epoch-1") == contents(tmp_path / "short")
+    assert contents(tmp_path / "long" / "epoch-2") != contents(tmp_path / "short")
+
+
+def test_the_ensemble_averages_members_that_each_miss_one_fold(world, tmp_path):
+    assert [fold_rows(5, 3, fold) for fold in range(3)] == [[1, 2, 4], [0, 2, 3], [0, 1, 3, 4]]
+    plan = world.train("A", tmp_path, architecture="bert", folds=3, epochs=1).plan
+    problems, base = [row.problem for row in read_examples(*world.files("A")).rows], resolve_model(plan.base)
+    members = []
+    for name in plan.weight_files:
+        network = PairNetwork(base, "bert").eval()
+        network.load_state_dict(load_file(tmp_path / name))
+        members.append(network(network.encode(problems)).sigmoid())
+    assert not torch.allclose(members[0], members[1])
+    second = [row.probability for row in open_model(plan, tmp_path, base).answer(problems) if row.candidate]
+    assert second == pytest.approx(torch.stack(members).mean(0).tolist(), abs=1e-5)
+
+
+def test_the_papers_recipe_is_its_default(world):
+    plan = make_plan(read_examples(*world.files("A")).rows, Options("bert-bigru"))
+    assert plan.base.startswith("google-bert/bert-base-uncased@")
+    assert (plan.epochs, plan.batch_size, plan.learning_rate) == (3, 8, 1e-5)
+
+
+@pytest.mark.parametrize(
+    ("subtask", "options", "message"),
+    [
+        ("B", Options("bert"), "does not fit subtask B"),
+        ("A", Options("bert", precision="int8"), "concern an adapter"),
+        ("A", Options(folds=5), "one of the paper's models"),
+        ("A", Options("bert", folds=13), "12 training rows"),
+        ("A", Options(learning_rate=float("nan")), "above 0"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(world, subtask, options, message):
+    with pytest.raises(InputError, match=message):
+        make_plan(read_examples(*world.files(subtask)).rows, options)
+
+
+def test_training_never_sees_a_dev_pair_in_either_order(tmp_path):
+    (tmp_path / "train.csv").write_text("sent0,sent1,label\nA.,B.,0\nC.,D.,1\nE.,F.,\n")
+    (tmp_path / "dev.csv").write_text("sent0,sent1,label\nB.,A.,1\n")
+    train, dev = read_examples(tmp_path / "train.csv"), read_examples(tmp_path / "dev.csv")
+    assert training_rows(train, dev, None, 0) == ([train.rows[1]], list(dev.rows))
+    with pytest.raises(InputError, match="every row is in --dev too"):
+        training_rows(dev, dev, None, 0)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -21,11 +22,12 @@ pytestmark = pytest.mark.services
 MEDIAWIKI = Path("/usr/share/mediawiki")
 SEARX_SETTINGS = Path("/usr/share/doc/searx/examples/settings.yml")
 PAGES, TEXTS_A_PAGE = 100, 25
-LICENCE = "For testing only"
+LICENCE, TOKEN = "For testing only", "open-sesame"
 # Wikipedia's layout, and like Wikipedia it keeps robots away from /w/, where its API is.
 ROUTER = """<?php
 $path = parse_url($_SERVER['REQUEST_URI'], PHP_URL_PATH);
-file_put_contents(__DIR__ . '/requests.log', $_SERVER['REQUEST_URI'] . "\\n", FILE_APPEND);
+$line = $_SERVER['REQUEST_URI'] . ' ' . ($_SERVER['HTTP_AUTHORIZATION'] ?? '');
+file_put_contents(__DIR__ . '/requests.log', "$line\\n", FILE_APPEND);
 if ($path === '/robots.txt') {
     echo "User-agent: *\\nDisallow: /w/\\nDisallow: /wiki/Special:\\n";
 } elseif ($path === '/w/api.php' || str_starts_with($path, '/wiki/')) {
@@ -128,19 +130,25 @@ def searx(wiki, tmp_path):
         yield f"http://127.0.0.1:{port}"
 
 
-def test_a_real_wiki_serves_a_whole_run_whose_votes_cite_its_pages(wiki, tmp_path):
+@pytest.fixture
+def run(tmp_path):
     problems = tmp_path / "problems.jsonl"
     problems.write_text("".join(json.dumps({"text": text, "candidates": names}) + "\n" for text, *names in PROBLEMS))
-    settings = f'hunt.sources=["mediawiki:{wiki.url}"]', "hunt.contact=me@example.org", "hunt.delay=0"
-    command = [sys.executable, "-m", "winohunt", "run", problems, "--experiment", "fast", "--no-airflow", "--json"]
-    command += ["--lake", tmp_path / "lake", *(f"--set={each}" for each in settings)]
 
-    def run():
-        done = subprocess.run(command, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
-        return json.loads(done.stdout)
+    def run(source, *options):
+        settings = f'hunt.sources=["{source}"]', "hunt.contact=me@example.org", "hunt.delay=0", "psl.margin=0"
+        command = [sys.executable, "-m", "winohunt", "run", problems, "--experiment", "fast", "--json", *options]
+        command += ["--lake", tmp_path / "lake", *(f"--set={each}" for each in settings)]
+        return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
 
-    first = run()
+    return run
+
+
+def test_a_real_wiki_serves_a_whole_run_whose_votes_cite_its_pages(wiki, run, tmp_path, monkeypatch):
+    monkeypatch.setenv("AIRFLOW_CONN_WINOHUNT_AUTH_127_0_0_1", json.dumps({"conn_type": "http", "password": TOKEN}))
+    earlier, done = len(wiki.requests()), run(f"mediawiki:{wiki.url}")
+    assert done.returncode == 0, done.stderr
+    first = json.loads(done.stdout)
     snippets, groundings, predictions, searches = (
         pd.read_parquet(Path(first["path"], f"{name}.parquet"))
         for name in ("snippets", "groundings", "predictions", "searches")
@@ -153,8 +161,23 @@ def test_a_real_wiki_serves_a_whole_run_whose_votes_cite_its_pages(wiki, tmp_pat
     assert voted and set(cited["problem_id"]) == voted
 
     asked = wiki.requests()
-    assert run()["version"] == first["version"]
+    assert all(line.endswith(f" Bearer {TOKEN}") for line in asked[earlier:])
+    log = Path(re.search("its log is (.+)", done.stderr)[1])
+    written = [path.read_bytes() for path in (log, *(tmp_path / "lake").rglob("*")) if path.is_file()]
+    assert not [each for each in (*written, (done.stdout + done.stderr).encode()) if TOKEN.encode() in each]
+
+    assert json.loads(run(f"mediawiki:{wiki.url}", "--no-airflow").stdout)["version"] == first["version"]
     assert wiki.requests() == asked
+
+
+def test_a_source_that_fails_fails_the_run_on_airflow_and_nothing_is_published(wiki, run, tmp_path):
+    (scores := tmp_path / "scores.csv").write_text(
+        "position,score_0,score_1\n" + "".join(f"{n},-1,-2\n" for n in range(6))
+    )
+    done = run(f"searxng:{wiki.url}", f"--set=lm.scores={scores}")
+    assert done.returncode == 1
+    assert re.search(r"stage 'snippets' failed: (\d+) of \1 queries failed .* answered 404", done.stderr), done.stderr
+    assert not list((tmp_path / "lake").glob("versions/*")) and not list((tmp_path / "lake").glob("latest/*"))
 
 
 def test_a_real_wiki_is_paged_and_its_pages_can_be_crawled_as_a_site(wiki, hunter):

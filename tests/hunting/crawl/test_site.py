@@ -1,11 +1,12 @@
 import gzip
-import os
-import signal
 import subprocess
 import sys
 import threading
 import time
+from contextlib import suppress
 from itertools import pairwise
+
+import psutil
 
 from winohunt.hunting.corpora import named_corpora
 from winohunt.hunting.query import Query
@@ -44,7 +45,7 @@ def test_a_misbehaving_site_loses_no_good_page_and_is_treated_politely(site, sta
         "/plain": site.page(story("clerk")),
         "/busy": in_turn((429, {"Retry-After": "1"}, b""), site.page(story("baker"))),
         "/flaky": in_turn((500, {}, b""), site.page(story("porter"))),
-        "/stalls-once": in_turn(after(3, (200, {}, b"")), site.page(story("nurse"))),
+        "/stalls-once": in_turn(after(60, (200, {}, b"")), site.page(story("nurse"))),
         "/latin": site.page(french, encoding="latin-1"),
         "/mislabelled": (200, {"Content-Type": "text/html; charset=latin-1"}, site.page(story("señora"))[2]),
         "/packed": (200, {"Content-Encoding": "gzip"}, gzip.compress(site.page(story("cook"))[2])),
@@ -63,7 +64,7 @@ def test_a_misbehaving_site_loses_no_good_page_and_is_treated_politely(site, sta
         "/unlisted": site.page(story("hermit"), head='<meta name="robots" content="NOINDEX">'),
         "/away": (302, {"Location": neighbour.url}, b""),
         "/broken": (500, {}, b""),
-        "/stalls": after(3, site.page(story("snail"))),
+        "/stalls": after(60, site.page(story("snail"))),
     }
     site.routes = {
         **good,
@@ -73,7 +74,7 @@ def test_a_misbehaving_site_loses_no_good_page_and_is_treated_politely(site, sta
         "/loop-back": (302, {"Location": "/loop"}, b""),
         "/robots.txt": after(0.4, (200, {}, rules)),
     }
-    (searched,) = hunter(f"site:{site.url}", timeout=1, results=20).search((REFUSED,), is_direct=True)
+    (searched,) = hunter(f"site:{site.url}", timeout=2, results=20).search((REFUSED,), is_direct=True)
 
     names = "host", "clerk", "baker", "porter", "nurse", "señora", "cook", "judge", "mover"
     assert {found.text for found in searched.found} == {french, *map(story, names)}
@@ -139,25 +140,33 @@ def test_a_site_whose_robots_file_fails_is_not_crawled(site, hunter, lake):
 
 
 def test_a_killed_crawl_resumes_to_the_same_corpus(site, hunter, lake, tmp_path):
-    halfway = threading.Event()
+    halfway, killed = threading.Event(), threading.Event()
 
     def page(visit):
         if len(site.log) > 60:
             halfway.set()
+            killed.wait(120)
         return site.page(story(f"clerk {visit.path}"), links=range(120) if visit.path == "/" else ())
 
     site.routes = dict.fromkeys(("/", *(f"/{number}" for number in range(120))), page)
     source = f"site:{site.url}"
     code = f"""
 from winohunt.hunting.crawl.hunter import Hunt, Hunter, Lake
-hunt = Hunt(sources=[{source!r}], contact="me@example.org", delay=0.005)
+hunt = Hunt(sources=[{source!r}], contact="me@example.org", delay=0.005, timeout=600)
 Hunter(hunt, {{}}, Lake({lake.location!r})).crawl_site({source!r})
 """
     with subprocess.Popen([sys.executable, "-c", code]) as parent:
         assert halfway.wait(120)
-        os.kill(parent.pid, signal.SIGKILL)
-    time.sleep(1)
-    assert len(site.log) < 90, "the crawl outlived its parent"
+        (spider,) = psutil.Process(parent.pid).children()
+        statuses = {each.status for each in spider.net_connections()}
+        parent.kill()
+    assert "ESTABLISHED" in statuses and "LISTEN" not in statuses
+    with suppress(psutil.NoSuchProcess):  # the crawl ends with its parent, long before its request would time out
+        deadline = time.monotonic() + 60
+        while spider.status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+    killed.set()
 
     resumed = hunter(source).crawl_site(source)
     assert len(site.log) - len(set(site.paths)) <= 17  # robots.txt, and the pages that were under way

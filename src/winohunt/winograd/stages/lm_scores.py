@@ -1,5 +1,3 @@
-"""The `lm_scores` stage."""
-
 import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean

@@ -29,7 +29,6 @@ class Snippets(ProblemStage[Settings]):
     name = "snippets"
     reads = (QUERIES, GIVEN_TEXTS)
     writes = (SEARCHES, SNIPPETS)
-    is_in_memory = False
 
     def __init__(self, setup: Setup[Settings], lake: Lake) -> None:
         super().__init__(setup, lake)

@@ -8,5 +8,17 @@ from airflow.dag_processing.bundles.local import LocalDagBundle
 
 
 class WinohuntBundle(LocalDagBundle):
-    def __init__(self, **kwargs: Any) -> None:
+    """`model_slots` is how many tasks may hold a model at once, until the pool is changed in Airflow."""
+
+    def __init__(self, model_slots: int = 1, **kwargs: Any) -> None:
         super().__init__(path=str(Path(winohunt.dags.__file__).parent), **kwargs)
+        self._model_slots = model_slots
+
+    def refresh(self) -> None:
+        """Only the DAG processor calls this. It makes the pool, since tasks of an absent one would wait for ever."""
+        from airflow.models.pool import Pool
+        from winohunt.operators.policy import MODEL_POOL
+
+        if Pool.get_pool(MODEL_POOL) is None:
+            description = "winohunt's tasks that hold a model in memory"
+            Pool.create_or_update_pool(MODEL_POOL, self._model_slots, description, include_deferred=False)

@@ -1,16 +1,18 @@
 """Turns a stage graph into Airflow tasks. They pass the job's id and shard numbers, never rows."""
 
+import inspect
 import time
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from airflow.sdk import BaseOperator, Context, XComArg
+from airflow.sdk.exceptions import AirflowSkipException
+from winohunt.operators.policy import MODEL_POOL, open_lake, task_defaults
 
-from winohunt.lake.runs import read_run
 from winohunt.lake.store import Lake
 from winohunt.pipeline.graph import Graph
 from winohunt.pipeline.publishing import publish, validate
-from winohunt.pipeline.run import Run
+from winohunt.pipeline.run import Run, published_version
 
 if TYPE_CHECKING:
     from airflow.sdk.definitions._internal.mixins import DependencyMixin
@@ -19,8 +21,10 @@ if TYPE_CHECKING:
 Submit = Callable[[Lake, Mapping[str, Any]], str]
 
 
-def _lake(context: Context) -> Lake:
-    return Lake(context["params"]["lake"])
+def _open(lake: Lake, job: str) -> Run:
+    if version := published_version(lake, job):  # someone has cleared a task of a finished run
+        raise AirflowSkipException(f"this job has already published version {version}")
+    return Run(lake, job)
 
 
 class FirstStageOperator(BaseOperator):
@@ -31,9 +35,9 @@ class FirstStageOperator(BaseOperator):
         self.submit = submit
 
     def execute(self, context: Context) -> str:
-        lake = _lake(context)
+        lake = open_lake(context)
         job = context["params"]["job"] or self.submit(lake, context["params"])
-        Run(lake, job).stage(self.task_id)
+        _open(lake, job).stage(self.task_id)
         return str(job)
 
 
@@ -45,7 +49,7 @@ class JobOperator(BaseOperator):
         self.job, self.stage = job, stage
 
     def open(self, context: Context) -> Run:
-        return Run(_lake(context), self.job)
+        return _open(open_lake(context), self.job)
 
 
 class StageOperator(JobOperator):
@@ -89,7 +93,7 @@ class CollectOperator(JobOperator):
 
 
 class ValidateOperator(JobOperator):
-    """Checks every table with Great Expectations."""
+    """Checks every table with Great Expectations, and the predictions against the previous version's."""
 
     def execute(self, context: Context) -> None:
         validate(self.open(context))
@@ -99,29 +103,33 @@ class PublishOperator(JobOperator):
     """Publishes the version, moves `latest`, and gives the version's id."""
 
     def execute(self, context: Context) -> str | None:
-        record = read_run(_lake(context), self.job)
-        if record is None or record.outcome != "published":  # an orphaned attempt may have finished
-            record = publish(self.open(context))
-        return record.version
+        # An orphaned attempt may have finished.
+        return published_version(open_lake(context), self.job) or publish(self.open(context)).version
 
 
 def add_stage_tasks(graph: Graph[Any], submit: Submit) -> None:
     """Add the graph's tasks to the DAG that is being declared."""
+    defaults = task_defaults()
+
+    def task(task_id: str, documented: type, holds_model: bool = False) -> Mapping[str, Any]:
+        pool = {"pool": MODEL_POOL} if holds_model else {}
+        return {"task_id": task_id, "doc_md": inspect.getdoc(documented), **pool, **defaults}
+
     first, *later = graph.stages
-    start = FirstStageOperator(task_id=first.name, submit=submit, doc_md=first.__doc__)
+    start = FirstStageOperator(submit=submit, **task(first.name, first))
     job = XComArg(start)
     ends: dict[str, DependencyMixin] = {first.name: start}
     for stage in later:
-        name = stage.name
+        name, own = stage.name, task(stage.name, stage, bool(stage.model_roles))
         if stage.is_spread:
-            head: BaseOperator = PlanOperator(task_id=f"{name}_plan", job=job, stage=name)
-            shards = ShardOperator.partial(task_id=name, job=job, stage=name, doc_md=stage.__doc__).expand(
-                shard=head.output
+            head: BaseOperator = PlanOperator(job=job, stage=name, **task(f"{name}_plan", PlanOperator))
+            shards = ShardOperator.partial(job=job, stage=name, **own).expand(shard=head.output)
+            ends[name] = CollectOperator(
+                job=job, stage=name, seconds=shards.output, **task(f"{name}_collect", CollectOperator)
             )
-            ends[name] = CollectOperator(task_id=f"{name}_collect", job=job, stage=name, seconds=shards.output)
         else:
-            ends[name] = head = StageOperator(task_id=name, job=job, stage=name, doc_md=stage.__doc__)
+            ends[name] = head = StageOperator(job=job, stage=name, **own)
         head.set_upstream([ends[other] for other in graph.upstream(stage)])
-    gate = ValidateOperator(task_id="validate", job=job, doc_md=ValidateOperator.__doc__)
+    gate = ValidateOperator(job=job, **task("validate", ValidateOperator))
     gate.set_upstream(list(ends.values()))
-    gate >> PublishOperator(task_id="publish", job=job, doc_md=PublishOperator.__doc__)
+    gate >> PublishOperator(job=job, **task("publish", PublishOperator))

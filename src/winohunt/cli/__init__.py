@@ -15,8 +15,19 @@ COMMANDS = (
     "run",
     "solve",
     "check",
+    "explain",
+    "versions",
+    "compare",
+    "query",
+    "report",
     "fetch",
     "corpus",
+    "collection",
+    "backfill",
+    "accept",
+    "prune",
+    "up",
+    "comve",
 )
 
 

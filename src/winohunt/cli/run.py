@@ -10,10 +10,11 @@ from winohunt.cli.outcome import show_missing, show_outcome
 from winohunt.lake.store import Lake
 from winohunt.pipeline.embedded_airflow import run_on_airflow
 from winohunt.pipeline.in_process import count_missing, run_in_process
+from winohunt.pipeline.request import submit_request
 from winohunt.problems.reading import read_collection
 from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.winograd.graph import GRAPH
-from winohunt.winograd.submission import SAMPLE, make_request, submit_request
+from winohunt.winograd.submission import SAMPLE, make_request
 
 
 def run(

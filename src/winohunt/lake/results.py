@@ -13,6 +13,8 @@ from winohunt.lake.snapshots import blob_name
 from winohunt.lake.store import Lake, parquet_bytes
 from winohunt.lake.table import Table
 
+_INDEX = pa.schema([("key", pa.string()), ("problem_id", pa.string())])
+
 
 class Results:
     """Files are named by their hash, so overlapping writers cannot clash and a damaged file counts as missing."""
@@ -21,12 +23,17 @@ class Results:
         self._lake, self._folder, self._tables = lake, f"cache/{folder}", tables
         self._entries: dict[str, pa.Table] = {}
         self._schema = pa.schema(
-            [("key", pa.string()), ("problem_id", pa.string())]
-            + [(table.name, pa.list_(pa.field("element", pa.struct(table.schema)))) for table in tables]
+            [*_INDEX, *((table.name, pa.list_(pa.field("element", pa.struct(table.schema)))) for table in tables)]
         )
 
-    def known_keys(self) -> set[str]:
-        return {key for entries in self._index().values() for key in entries["key"].to_pylist()}
+    def known(self, keys: Collection[str]) -> set[str]:
+        """Those of `keys` that are stored."""
+        stored = pa.chunked_array([each["key"].combine_chunks() for each in self._index().values()], pa.string())
+        return set(stored.filter(pc.is_in(stored, pa.array(list(keys), pa.string()))).to_pylist())
+
+    def files(self, keys: Collection[str]) -> list[str]:
+        """The paths of the files that hold any of `keys`."""
+        return [f"{self._folder}/{name}" for name in self._holding("key", keys)]
 
     def write(self, keys: Sequence[str], problem_ids: Sequence[str], rows: Sequence[Sequence[object]]) -> None:
         """Store, under each key, that problem's rows of all the stage's tables."""
@@ -40,21 +47,30 @@ class Results:
 
     def read(self, keys: Sequence[str]) -> tuple[Mapping[str, pa.Table], set[str]]:
         """Each table's rows in the order of `keys`, and the keys that were found whole."""
-        stored = pa.concat_tables([self._schema.empty_table(), *self._matching("key", keys)])
+        stored = pa.concat_tables([self._schema.empty_table(), *self._whole_files("key", keys)])
         places = pc.index_in(pa.array(keys, pa.string()), stored["key"]).drop_null()
         stored = stored.take(places)
         return {table.name: _flattened(stored, table) for table in self._tables}, set(stored["key"].to_pylist())
 
     def earlier(self, table: Table[Any], problem_ids: Collection[str]) -> pa.Table:
         """All the rows of `table` that are stored for these problems, under whatever key."""
-        found = [_flattened(stored, table) for stored in self._matching("problem_id", problem_ids)]
+        wanted = pc.field("problem_id").isin(pa.array(list(problem_ids), pa.string()))
+        found = [_flattened(stored.filter(wanted), table) for stored in self._whole_files("problem_id", problem_ids)]
         return pa.concat_tables([table.schema.empty_table(), *found])
 
-    def _matching(self, column: str, values: Collection[str]) -> Iterator[pa.Table]:
-        wanted = pa.array(list(values), pa.string())
-        for name, entries in self._index().items():
-            if pc.any(pc.is_in(entries[column], wanted)).as_py() and (stored := self._whole(name)) is not None:
-                yield stored.filter(pc.is_in(stored[column], wanted))
+    def _whole_files(self, column: str, values: Collection[str]) -> Iterator[pa.Table]:
+        return (stored for name in self._holding(column, values) if (stored := self._whole(name)) is not None)
+
+    def _holding(self, column: str, values: Collection[str]) -> list[str]:
+        # One look-up serves all the files, since each look-up builds a hash table of `values`.
+        index, wanted = self._index(), pa.array(list(values), pa.string())
+        stored = pa.chunked_array([each[column].combine_chunks() for each in index.values()], pa.string())
+        is_wanted, ends = pc.is_in(stored, wanted), accumulate(len(each) for each in index.values())
+        return [
+            name
+            for (name, entries), end in zip(index.items(), ends, strict=True)
+            if pc.any(is_wanted[end - len(entries) : end]).as_py()
+        ]
 
     def _whole(self, name: str) -> pa.Table | None:
         try:
@@ -73,7 +89,7 @@ class Results:
                 try:
                     entries = self._lake.read_table(f"{self._folder}/{name}", ["key", "problem_id"])
                     entries.validate(full=True)
-                    self._entries[name] = entries.select(["key", "problem_id"])
+                    self._entries[name] = entries.select(["key", "problem_id"]).cast(_INDEX)
                 except (pa.ArrowException, OSError, KeyError, ValueError):
                     self._entries[name] = self._schema.empty_table()
         return {name: self._entries[name] for name in names}

@@ -33,6 +33,7 @@ class RunRecord(BaseModel, frozen=True):
     path: str | None = None
     failed_stage: str | None = None
     error: str | None = None
+    accepted_because: str | None = None
 
 
 def new_run_id() -> str:

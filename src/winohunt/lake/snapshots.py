@@ -1,7 +1,7 @@
 """Immutable inputs: Parquet files named by their hash, and the named collections made of them."""
 
 import hashlib
-from datetime import datetime
+from datetime import UTC, datetime
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -20,6 +20,11 @@ class Snapshot(BaseModel, frozen=True):
     sha256: str
     as_of: datetime
     tables: dict[str, str]
+
+
+def stamp(as_of: datetime) -> str:
+    """A file name that sorts by time."""
+    return f"{as_of.astimezone(UTC):%Y%m%dT%H%M%S%f}"
 
 
 def blob_name(content: bytes) -> str:

@@ -4,7 +4,9 @@ import os
 import re
 import uuid
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,6 +17,7 @@ from pyarrow import fs
 from pydantic import BaseModel, ValidationError
 
 from winohunt.errors import InputError, WinohuntError
+from winohunt.lake.lease import lease
 
 FORMAT = 1
 M = TypeVar("M", bound=BaseModel)
@@ -24,6 +27,13 @@ _NAME = re.compile(r"[^\W_][\w .+()-]{0,119}")
 
 class _Marker(BaseModel):
     format: int
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    path: str
+    size: int
+    modified: datetime
 
 
 class Lake:
@@ -39,7 +49,7 @@ class Lake:
                 raise InputError(f"{location}: a lake is a folder, but this is a file; choose another --lake")
         elif location.startswith("s3://"):
             self.location = location.rstrip("/")
-            self._files, self._root = fs.FileSystem.from_uri(self.location)
+            self._files, self._root = _s3(self.location), self.location.removeprefix("s3://")
         else:
             raise InputError(f"{location}: a lake is a folder or an s3:// address; choose another --lake")
         if self.exists("lake.json") and (found := self.read_model("lake.json", _Marker).format) > FORMAT:
@@ -62,6 +72,15 @@ class Lake:
         """The sorted names of a folder's files and folders, without unfinished drafts."""
         found = self._files.get_file_info(fs.FileSelector(self._full(folder), allow_not_found=True))
         return sorted(info.base_name for info in found if not info.base_name.startswith("."))
+
+    def files(self, folder: str) -> list[StoredFile]:
+        """Every file at any depth of a folder."""
+        found = self._files.get_file_info(fs.FileSelector(self._full(folder), allow_not_found=True, recursive=True))
+        return [
+            StoredFile(info.path.removeprefix(self._full("")), info.size, info.mtime)
+            for info in sorted(found, key=lambda info: info.path)
+            if info.is_file
+        ]
 
     def read_bytes(self, path: str) -> bytes:
         with self.open(path) as file:
@@ -99,9 +118,10 @@ class Lake:
         """Write files in order, unless the last is already there. On a disk they all appear at once."""
         last = f"{folder}/{list(files)[-1]}"
         if not self.is_local:
-            for name, content in files.items():
+            with self.lock():
                 if not self.exists(last):
-                    self.write_bytes(f"{folder}/{name}", content)
+                    for name, content in files.items():
+                        self.write_bytes(f"{folder}/{name}", content)
             return
         with self._draft(folder) as draft:
             draft.mkdir()
@@ -113,15 +133,24 @@ class Lake:
                     draft.rename(self._full(folder))
 
     def delete(self, path: str) -> None:
-        with suppress(FileNotFoundError):
-            if self._files.get_file_info(self._full(path)).type == fs.FileType.Directory:
-                self._files.delete_dir(self._full(path))
-            else:
-                self._files.delete_file(self._full(path))
+        """On a disk, a folder goes all at once."""
+        if self.is_local and Path(self._full(path)).is_dir():
+            with suppress(FileNotFoundError), self._draft(path) as draft:
+                Path(self._full(path)).rename(draft)
+        else:
+            self._remove(path)
 
     def lock(self) -> AbstractContextManager[object]:
-        """Serialises a read followed by a write on a disk. S3 has no lock, so there the last writer wins."""
-        return FileLock(self._full(".lock")) if self.is_local else nullcontext()
+        """Serialises a read followed by a write. It is not re-entrant."""
+        return FileLock(self._full(".lock")) if self.is_local else lease(self._files, self._full("locks"))
+
+    def _remove(self, path: str) -> None:
+        with suppress(FileNotFoundError):
+            kind = self._files.get_file_info(self._full(path)).type
+            if kind == fs.FileType.Directory:
+                self._files.delete_dir(self._full(path))
+            elif kind == fs.FileType.File:
+                self._files.delete_file(self._full(path))
 
     def _full(self, path: str) -> str:
         return f"{self._root}/{path}"
@@ -135,7 +164,17 @@ class Lake:
         try:
             yield Path(self._full(draft))
         finally:
-            self.delete(draft)
+            self._remove(draft)
+
+
+def _s3(location: str) -> fs.FileSystem:
+    # The address is written into run records and logs, so it may hold no secret and no option.
+    if not re.fullmatch(r"s3://[\w.-]+(/[^/?]+)*", location):
+        raise InputError(
+            "write the lake as s3://BUCKET/PREFIX, and give the rest in AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY, "
+            "AWS_REGION and AWS_ENDPOINT_URL"
+        )
+    return fs.S3FileSystem(region=os.environ.get("AWS_REGION"), endpoint_override=os.environ.get("AWS_ENDPOINT_URL"))
 
 
 def _write_durably(path: Path, content: bytes) -> None:

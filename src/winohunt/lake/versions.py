@@ -1,17 +1,21 @@
 """Published versions, and the `latest` pointers to them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from datetime import datetime
+from itertools import takewhile
 
 import pyarrow as pa
 from pydantic import BaseModel, JsonValue
 
+from winohunt.lake.history import Entry, History
 from winohunt.lake.snapshots import blob_name
 from winohunt.lake.store import FORMAT, Lake, json_bytes, parquet_bytes
 from winohunt.lake.table import Tables
 
 MANIFEST = "manifest.json"
 VALIDATION = "validation.json"
+# The two shelves: folders that hold versions in the same form.
+PUBLISHED, REJECTED = "versions", "rejected"
 
 
 class CheckResult(BaseModel, frozen=True):
@@ -58,24 +62,29 @@ class Latest(BaseModel, frozen=True):
     as_of: datetime
 
 
-def version_ids(lake: Lake) -> list[str]:
-    return [version for version in lake.names("versions") if is_published(lake, version)]
+def version_ids(lake: Lake, shelf: str = PUBLISHED) -> list[str]:
+    return [version for version in lake.names(shelf) if is_published(lake, version, shelf)]
 
 
-def is_published(lake: Lake, version: str) -> bool:
-    return lake.exists(f"versions/{version}/{MANIFEST}")
+def is_published(lake: Lake, version: str, shelf: str = PUBLISHED) -> bool:
+    return lake.exists(f"{shelf}/{version}/{MANIFEST}")
 
 
-def read_manifest(lake: Lake, version: str) -> Manifest:
-    return lake.read_model(f"versions/{version}/{MANIFEST}", Manifest)
+def read_manifest(lake: Lake, version: str, shelf: str = PUBLISHED) -> Manifest:
+    return lake.read_model(f"{shelf}/{version}/{MANIFEST}", Manifest)
 
 
-def read_version_table(lake: Lake, version: str, table: str) -> pa.Table:
-    return lake.read_table(f"versions/{version}/{table}.parquet")
+def read_version_table(lake: Lake, version: str, table: str, shelf: str = PUBLISHED) -> pa.Table:
+    return lake.read_table(f"{shelf}/{version}/{table}.parquet")
 
 
 def write_version(
-    lake: Lake, version: str, provenance: Provenance, tables: Tables, documents: Mapping[str, bytes]
+    lake: Lake,
+    version: str,
+    provenance: Provenance,
+    tables: Tables,
+    documents: Mapping[str, bytes],
+    shelf: str = PUBLISHED,
 ) -> None:
     """Write the tables, the other documents and then the manifest. A version that exists is left as it is."""
     files, listed = {}, {}
@@ -84,18 +93,19 @@ def write_version(
         files[f"{name}.parquet"] = content
         listed[name] = TableFile(rows=table.num_rows, sha256=blob_name(content))
     manifest = Manifest(version=version, tables=listed, **provenance.model_dump())
-    lake.write_folder(f"versions/{version}", {**files, **documents, MANIFEST: json_bytes(manifest)})
+    lake.write_folder(f"{shelf}/{version}", {**files, **documents, MANIFEST: json_bytes(manifest)})
 
 
-def damaged_tables(lake: Lake, version: str) -> list[str]:
+def damaged_tables(lake: Lake, version: str, shelf: str = PUBLISHED, only: Collection[str] = ()) -> list[str]:
     """The version's tables whose files are missing or differ from the manifest's hashes."""
-    paths = {
-        name: (f"versions/{version}/{name}.parquet", file) for name, file in read_manifest(lake, version).tables.items()
-    }
+
+    def is_whole(path: str, file: TableFile) -> bool:
+        return lake.exists(path) and blob_name(lake.read_bytes(path)) == file.sha256
+
     return [
         name
-        for name, (path, file) in paths.items()
-        if not lake.exists(path) or blob_name(lake.read_bytes(path)) != file.sha256
+        for name, file in read_manifest(lake, version, shelf).tables.items()
+        if (not only or name in only) and not is_whole(f"{shelf}/{version}/{name}.parquet", file)
     ]
 
 
@@ -105,8 +115,16 @@ def read_latest(lake: Lake, collection: str, experiment: str) -> Latest | None:
 
 
 def advance_latest(lake: Lake, collection: str, experiment: str, latest: Latest) -> None:
-    """Point `latest` at a version, unless it already points at one of a newer snapshot."""
+    """Enter a version in the history, and point `latest` at it unless a newer snapshot has a version."""
+    history = History(lake, collection, experiment)
     with lake.lock():
-        current = read_latest(lake, collection, experiment)
-        if current is None or (current.as_of <= latest.as_of and current.version != latest.version):
-            lake.write_model(f"latest/{collection}/{experiment}.json", latest)
+        newer = takewhile(lambda entry: entry.as_of > latest.as_of, history.newest_first(PUBLISHED))
+        if not any(is_published(lake, entry.version) for entry in newer):
+            current = read_latest(lake, collection, experiment)
+            if current is None or (
+                current.version != latest.version
+                and (current.as_of <= latest.as_of or not is_published(lake, current.version))
+            ):
+                lake.write_model(f"latest/{collection}/{experiment}.json", latest)
+        # Last, since the entry tells a refresh that nothing is left to do for this snapshot.
+        history.add(PUBLISHED, Entry(version=latest.version, as_of=latest.as_of))

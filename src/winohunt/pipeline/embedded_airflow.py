@@ -48,13 +48,14 @@ def _migrate(home: Path, log: IO[bytes]) -> None:
         raise WinohuntError(f"Airflow could not create its database; see {log.name}")
 
 
-def _python(arguments: list[str], home: Path, log: IO[bytes], descriptors: tuple[int, ...] = ()) -> int:
+def airflow_environment(home: Path) -> dict[str, str]:
     # The user's own Airflow settings must not point this one at their database.
-    environment = {
-        name: value for name, value in os.environ.items() if not name.startswith(("AIRFLOW__", "AIRFLOW_CONFIG"))
-    }
-    environment |= {
-        "AIRFLOW_HOME": str(home),
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(("AIRFLOW__", "AIRFLOW_CONFIG"))}
+    return kept | {"AIRFLOW_HOME": str(home)}
+
+
+def _python(arguments: list[str], home: Path, log: IO[bytes], descriptors: tuple[int, ...] = ()) -> int:
+    environment = airflow_environment(home) | {
         "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
         "AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST": BUNDLE,
     }

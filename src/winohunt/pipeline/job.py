@@ -10,6 +10,8 @@ from winohunt.lake.snapshots import Snapshot, store_blobs
 from winohunt.lake.store import Lake
 from winohunt.models.hub import ModelRef
 from winohunt.pipeline.graph import Setup
+from winohunt.pipeline.project import Margins
+from winohunt.pipeline.settings import load_project
 
 
 class Job(BaseModel, frozen=True):
@@ -23,10 +25,17 @@ class Job(BaseModel, frozen=True):
     models: dict[str, ModelRef]
     inputs: dict[str, str]
     given: dict[str, str]
+    margins: Margins = Margins()
 
 
 def submit(lake: Lake, snapshot: Snapshot, experiment: str, setup: Setup[Any]) -> Job:
-    job = Job(
+    job = make_job(lake, snapshot, experiment, setup)
+    write_job(lake, job)
+    return job
+
+
+def make_job(lake: Lake, snapshot: Snapshot, experiment: str, setup: Setup[Any]) -> Job:
+    return Job(
         run_id=new_run_id(),
         started_at=datetime.now(UTC),
         snapshot=snapshot,
@@ -35,9 +44,12 @@ def submit(lake: Lake, snapshot: Snapshot, experiment: str, setup: Setup[Any]) -
         models=dict(setup.models),
         inputs=dict(setup.inputs),
         given=store_blobs(lake, setup.given),
+        margins=load_project().regression,
     )
+
+
+def write_job(lake: Lake, job: Job) -> None:
     lake.write_model(f"work/{job.run_id}/job.json", job)
-    return job
 
 
 def read_job(lake: Lake, run_id: str) -> Job:

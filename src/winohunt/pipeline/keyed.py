@@ -35,7 +35,9 @@ class KeyedStage:
         if not isinstance(self._stage, ProblemStage):
             contents = {name: blob_name(parquet_bytes(table)) for name, table in self._tables.items()}
             return {WHOLE_COLLECTION: digest(base, contents, length=32)}
-        hashes = {each: hashlib.sha256(base.encode()) for each in self._tables["problems"]["problem_id"].to_pylist()}
+        # The id counts too: two problems may have no rows to read, yet each result names its own problem.
+        problem_ids = self._tables["problems"]["problem_id"].to_pylist()
+        hashes = {each: hashlib.sha256(f"{base}{each}".encode()) for each in problem_ids}
         for place, table in enumerate(self._stage.reads):
             for batch in self._tables[table.name].to_batches(max_chunksize=50_000):
                 columns = batch.to_pydict()
@@ -44,7 +46,7 @@ class KeyedStage:
         return {problem_id: each.hexdigest()[:32] for problem_id, each in hashes.items()}
 
     def missing(self, keys: Mapping[str, str]) -> dict[str, str]:
-        known = self._results.known_keys()
+        known = self._results.known(self._either(keys))
         return {each: key for each, key in keys.items() if key not in known and self._for_this_run(key) not in known}
 
     def compute(self, keys: Mapping[str, str]) -> None:
@@ -63,10 +65,17 @@ class KeyedStage:
 
     def read(self, keys: Mapping[str, str]) -> tuple[Tables, dict[str, str]]:
         """The stage's tables from the cache, and the keys that it turned out to lack."""
-        known = self._results.known_keys()
+        known = self._results.known(list(map(self._for_this_run, keys.values())))
         stored = {each: own if (own := self._for_this_run(key)) in known else key for each, key in keys.items()}
         tables, found = self._results.read(list(stored.values()))
         return tables, {each: keys[each] for each, key in stored.items() if key not in found}
+
+    def files(self, keys: Mapping[str, str]) -> list[str]:
+        """The cache files that hold these keys."""
+        return self._results.files(self._either(keys))
+
+    def _either(self, keys: Mapping[str, str]) -> list[str]:
+        return [*keys.values(), *map(self._for_this_run, keys.values())]
 
     def _for_this_run(self, key: str) -> str:
         return f"{key}-{self._run_id}"

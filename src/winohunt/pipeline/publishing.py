@@ -1,47 +1,69 @@
 """The last two steps of a run: the gate, then all-or-nothing publishing."""
 
-from winohunt.errors import WinohuntError
+from collections.abc import Mapping
+
+from winohunt.errors import StageError, WinohuntError
 from winohunt.hashing import digest
 from winohunt.lake import versions
+from winohunt.lake.history import Entry, History
+from winohunt.lake.pruning import write_needs
+from winohunt.lake.rejections import REPORT, Regression, Rejection
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.snapshots import blob_name
+from winohunt.lake.store import json_bytes
 from winohunt.lake.table import Tables
-from winohunt.lake.versions import VALIDATION, Latest, Provenance, Validation
+from winohunt.lake.versions import REJECTED, VALIDATION, Latest, Provenance, Validation
+from winohunt.pipeline.job import Job
+from winohunt.pipeline.regression import PREDICTIONS, check_regression
 from winohunt.pipeline.run import Run
+from winohunt.pipeline.tasks import graph_of
 from winohunt.terminal import note
+
+_PASSED = "passed.json"
+
+
+class RejectedError(StageError):
+    """The gate said no, and would say so again."""
 
 
 def validate(run: Run) -> None:
-    """Check the run's tables. A version that is already published has passed, so only its files are checked."""
+    """Check the run's tables, then compare them with the previous version's. Tables that fail are kept apart."""
     with run.step("validate"):
-        version, _ = identify(run)
-        if versions.is_published(run.lake, version):
-            if damaged := versions.damaged_tables(run.lake, version):
-                folder = run.lake.address(f"versions/{version}")
-                raise WinohuntError(f"{', '.join(damaged)} changed in {folder}; delete that folder and run again")
+        lake, job = run.lake, run.job
+        lake.delete(f"{run.folder}/{_PASSED}")
+        version, provenance = identify(run)
+        validation = _validation(run, version)
+        broken = [check for check in validation.checks if not check.success]
+        regression = Regression() if broken else check_regression(lake, job, run.table(PREDICTIONS))
+        if not broken and not regression.failed:
+            lake.write_model(f"{run.folder}/{_PASSED}", validation)
+            note(f"{'validate':<12} {len(validation.checks) + len(regression.checks):>7,} checks passed")
             return
-        from winohunt.pipeline.gate import check_tables
-
-        validation = check_tables(run.graph, _published_tables(run), run.setup.settings)
-        run.lake.write_model(f"{run.folder}/{VALIDATION}", validation)
-        if failed := [check for check in validation.checks if not check.success]:
-            shown = "; ".join(f"{check.table}: {check.check} ({check.detail})" for check in failed[:3])
-            raise WinohuntError(f"{len(failed)} checks failed, among them {shown}. See {run.lake.address(run.folder)}")
-        note(f"{'validate':<12} {len(validation.checks):>7,} checks passed")
+        rejection = Rejection(
+            version=version,
+            run_id=job.run_id,
+            collection=job.snapshot.collection,
+            experiment=job.experiment,
+            as_of=job.snapshot.as_of,
+            broken=broken,
+            regression=regression,
+        )
+        raise RejectedError("validate", _reject(run, provenance, validation, rejection))
 
 
 def publish(run: Run) -> RunRecord:
     with run.step("publish"):
         lake, job = run.lake, run.job
+        if not lake.exists(verdict := f"{run.folder}/{_PASSED}"):
+            raise WinohuntError("the tables have not passed the gate")
         version, provenance = identify(run)
+        write_needs(lake, version, run.cache_files())
         if not versions.is_published(lake, version):
-            verdict = f"{run.folder}/{VALIDATION}"
-            if not lake.exists(verdict) or not lake.read_model(verdict, Validation).success:
-                raise WinohuntError("the tables have not passed the gate")
             documents = {VALIDATION: lake.read_bytes(verdict)}
             versions.write_version(lake, version, provenance, _published_tables(run), documents)
         latest = Latest(version=version, as_of=job.snapshot.as_of)
         versions.advance_latest(lake, job.snapshot.collection, job.experiment, latest)
+        lake.delete(f"{REJECTED}/{version}")
         record = run.record(outcome="published", version=version, path=lake.address(f"versions/{version}"))
         lake.delete(run.folder)
         return record
@@ -49,23 +71,57 @@ def publish(run: Run) -> RunRecord:
 
 def identify(run: Run) -> tuple[str, Provenance]:
     """The id of the version that the run makes, and all that decides it."""
-    job = run.job
     crawled = {
         table.name: blob_name(run.lake.read_bytes(f"{run.folder}/{table.name}.parquet"))
         for stage in run.stages.values()
         if stage.reads_network()
         for table in stage.writes
     }
-    provenance = Provenance(
-        task=run.graph.task,
+    provenance = provenance_of(run.job, crawled)
+    return digest(provenance.model_dump(mode="json")), provenance
+
+
+def provenance_of(job: Job, crawled: Mapping[str, str]) -> Provenance:
+    return Provenance(
+        task=job.snapshot.task,
         collection=job.snapshot.collection,
         experiment=job.experiment,
         settings=job.settings,
         inputs={"file": job.snapshot.sha256, **job.snapshot.tables, **job.given, **job.inputs, **crawled},
         models={role: model.identity for role, model in job.models.items()},
-        stage_versions={name: stage.version for name, stage in run.stages.items()},
+        stage_versions={stage.name: stage.version for stage in graph_of(job.snapshot.task).stages},
     )
-    return digest(provenance.model_dump(mode="json")), provenance
+
+
+def _validation(run: Run, version: str) -> Validation:
+    """A version that is already published has passed, so only its files are checked."""
+    if versions.is_published(run.lake, version):
+        if damaged := versions.damaged_tables(run.lake, version):
+            folder = run.lake.address(f"versions/{version}")
+            raise WinohuntError(f"{', '.join(damaged)} changed in {folder}; delete that folder and run again")
+        return run.lake.read_model(f"versions/{version}/{VALIDATION}", Validation)
+    from winohunt.pipeline.gate import check_tables
+
+    return check_tables(run.graph, _published_tables(run), run.setup.settings)
+
+
+def _reject(run: Run, provenance: Provenance, validation: Validation, rejection: Rejection) -> str:
+    """Keep the tables and the report, and give the message."""
+    lake, version = run.lake, rejection.version
+    write_needs(lake, version, run.cache_files())
+    lake.delete(f"{REJECTED}/{version}")
+    documents = {VALIDATION: json_bytes(validation), REPORT: json_bytes(rejection)}
+    versions.write_version(lake, version, provenance, _published_tables(run), documents, REJECTED)
+    History(lake, rejection.collection, rejection.experiment).add(
+        REJECTED, Entry(version=version, as_of=rejection.as_of)
+    )
+    kept = f"The tables and the report are in {lake.address(f'{REJECTED}/{version}')}"
+    if rejection.broken:
+        return f"the tables fail these checks: {rejection.summary}. {kept}"
+    return (
+        f"against version {rejection.regression.previous}, these checks fail: {rejection.summary}. {kept}; "
+        f"to publish them all the same, run `winohunt accept {version} --reason TEXT`"
+    )
 
 
 def _published_tables(run: Run) -> Tables:

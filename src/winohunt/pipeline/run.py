@@ -2,15 +2,17 @@
 
 import math
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from winohunt.errors import StageError, WinohuntError
-from winohunt.lake.runs import RunRecord, StageRecord, write_run
+from winohunt.lake.pruning import Needs
+from winohunt.lake.runs import RunRecord, StageRecord, read_run, write_run
 from winohunt.lake.snapshots import read_blob
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
@@ -56,24 +58,26 @@ class Run:
     def compute(self, name: str, shard: int) -> None:
         with self.step(name):
             keyed = self._keyed(name)
-            keyed.compute(keyed.missing({each: key for each, key, own in self._planned(name) if own == shard}))
+            keyed.compute(keyed.missing(_keys(self.table(f"{name}.plan").filter(pc.field("shard") == shard))))
 
     def collect(self, name: str, seconds_so_far: float) -> None:
         """Write the stage's tables for this run, first computing any result that was damaged or pruned meanwhile."""
         with self.step(name):
             started = time.monotonic()
-            keyed, planned = self._keyed(name), self._planned(name)
-            keys = {each: key for each, key, _ in planned}
+            keyed, plan = self._keyed(name), self.table(f"{name}.plan")
+            keys, mended = _keys(plan), set[str]()
             tables, lacking = keyed.read(keys)
-            if lacking:
-                keyed.compute(lacking)
-                tables, still_lacking = keyed.read(keys)
-                if still_lacking:
+            while lacking:
+                if not mended.isdisjoint(lacking):
                     raise WinohuntError(f"{self.lake.address('cache')} does not keep what is written to it")
+                keyed.compute(lacking)
+                mended.update(lacking)
+                tables, lacking = keyed.read(keys)
+            self.lake.write_model(f"{self.folder}/{name}.needs.json", Needs(files=keyed.files(keys)))
             for table_name, table in tables.items():
                 self.lake.write_table(f"{self.folder}/{table_name}.parquet", table)
             total = self.table("problems", ["problem_id"]).num_rows
-            fresh = {each for each, _, shard in planned if shard is not None} | set(lacking)
+            fresh = mended.union(_keys(plan.drop_null()))
             computed = total if WHOLE_COLLECTION in fresh else len(fresh)
             seconds = round(seconds_so_far + time.monotonic() - started, 3)
             record = StageRecord(computed=computed, reused=total - computed, seconds=seconds)
@@ -82,6 +86,10 @@ class Run:
 
     def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
         return self.lake.read_table(f"{self.folder}/{name}.parquet", columns)
+
+    def cache_files(self) -> list[str]:
+        needs = (self.lake.read_model(f"{self.folder}/{name}.needs.json", Needs) for name in self.stages)
+        return [file for each in needs for file in each.files]
 
     def record(self, **outcome: Any) -> RunRecord:
         """Write the run's record, with the stages that have finished."""
@@ -109,11 +117,13 @@ class Run:
             yield
         except Exception as error:
             cause = str(error) if isinstance(error, WinohuntError) else f"{type(error).__name__}: {error}"
-            try:
-                if self.lake.exists(self.folder):  # else another attempt has published the run meanwhile
-                    self.record(outcome="failed", failed_stage=name, error=cause)
-            finally:  # a full disk must not hide the stage's name
-                raise StageError(name, cause) from error
+            failure = error if isinstance(error, StageError) else StageError(name, cause)
+            with suppress(OSError):  # a full disk must not hide the stage's name
+                if not published_version(self.lake, self.job.run_id):  # another attempt may have finished meanwhile
+                    self.record(outcome="failed", failed_stage=name, error=failure.cause)
+            if failure is error:
+                raise
+            raise failure from error
 
     def _keyed(self, name: str) -> KeyedStage:
         if self._current is None or self._current[0] != name:
@@ -126,5 +136,11 @@ class Run:
             return {name: read_blob(self.lake, blob) for name, blob in blobs.items()}
         return {name: self.table(name) for name in {"problems", *(table.name for table in stage.reads)}}
 
-    def _planned(self, name: str) -> Sequence[tuple[str, str, int | None]]:
-        return list(zip(*self.table(f"{name}.plan").to_pydict().values(), strict=True))
+
+def published_version(lake: Lake, run_id: str) -> str | None:
+    record = read_run(lake, run_id)
+    return record.version if record else None
+
+
+def _keys(plan: pa.Table) -> dict[str, str]:
+    return dict(zip(plan["problem_id"].to_pylist(), plan["key"].to_pylist(), strict=True))

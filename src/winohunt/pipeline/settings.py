@@ -1,8 +1,9 @@
 """Settings for any task: the experiment, then `winohunt.toml`, then `--set`."""
 
 import difflib
+import os
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -13,8 +14,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from winohunt.errors import InputError
 from winohunt.hashing import digest
 from winohunt.lake.store import usable_name
+from winohunt.pipeline.project import Project, project_file
+from winohunt.pipeline.tasks import all_graphs
 
-PROJECT_FILE = Path("winohunt.toml")
 S = TypeVar("S", bound=BaseModel)
 
 
@@ -40,19 +42,29 @@ def packaged_experiments(task: str) -> list[str]:
 def load_experiment(task: str, model: type[S], experiment: str, overrides: Sequence[str] = ()) -> Experiment[S]:
     """`experiment` is a packaged name or a TOML file, and each override reads `KEY=VALUE`."""
     if experiment.endswith(".toml"):
-        name, path = usable_name(Path(experiment).stem), Path(experiment)
+        path = Path(experiment)
     elif experiment in (packaged := packaged_experiments(task)):
-        name, path = experiment, Path(str(files("winohunt") / "data" / "experiments" / task / f"{experiment}.toml"))
+        path = Path(str(files("winohunt") / "data" / "experiments" / task / f"{experiment}.toml"))
     else:
         raise InputError(f"unknown experiment '{experiment}'; use one of {', '.join(packaged)}, or a .toml file")
-    layers = [(str(path), read_toml(path))]
-    if PROJECT_FILE.exists():
-        layers.append((str(PROJECT_FILE), read_toml(PROJECT_FILE)))
-    changes = dict(map(_parse_override, overrides))
-    layers.append(("--set", changes))
-    return Experiment(
-        f"{name}+{digest(str(sorted(changes.items())), length=8)}" if changes else name, _merged(model, layers)
-    )
+    load_project()
+    layers = [
+        (str(path), read_toml(path)),
+        (str(project_file()), _for_task(model, _project_values())),
+        ("--set", dict(map(_parse_override, overrides))),
+    ]
+    return Experiment(experiment_name(experiment, overrides), _merged(model, layers))
+
+
+def experiment_name(experiment: str, overrides: Sequence[str] = ()) -> str:
+    name = usable_name(Path(experiment).stem) if experiment.endswith(".toml") else experiment
+    changes = sorted(dict(map(_parse_override, overrides)).items())
+    return f"{name}+{digest(str(changes), length=8)}" if changes else name
+
+
+def load_project() -> Project:
+    values = {name: value for name, value in _project_values().items() if name in Project.model_fields}
+    return _merged(Project, [(str(project_file()), values)])
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -75,6 +87,18 @@ def setting_fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[s
             yield prefix + name, field
 
 
+def _project_values() -> dict[str, Any]:
+    return read_toml(project_file()) if os.environ.get("WINOHUNT_CONFIG") or project_file().exists() else {}
+
+
+def _for_task(model: type[BaseModel], project: Mapping[str, Any]) -> dict[str, Any]:
+    """One `winohunt.toml` serves every task, so each passes over the sections that only another has."""
+    others = project.keys() - model.model_fields.keys() - Project.model_fields.keys()
+    if others:
+        others &= {name for graph in all_graphs() for name in graph.settings.model_fields}
+    return {name: value for name, value in project.items() if name not in others and name not in Project.model_fields}
+
+
 def _parse_override(override: str) -> tuple[str, object]:
     key, equals, value = (part.strip() for part in override.partition("="))
     if not equals:
@@ -92,9 +116,12 @@ def _merged(model: type[S], layers: Sequence[tuple[str, Mapping[str, Any]]]) -> 
     origins: dict[str, str] = {}
     nested: dict[str, Any] = {}
     for origin, layer in layers:
-        for key, value in _flattened(layer):
+        for key, value in _flattened(layer, known):
             if key not in known:
-                nearest = difflib.get_close_matches(key, known, n=1, cutoff=0)[0]
+                operating = [key for key, _ in setting_fields(Project)]
+                if key in operating:
+                    raise InputError(f"{origin}: '{key}' is no setting of an experiment; put it in {project_file()}")
+                nearest = difflib.get_close_matches(key, known + operating, n=1, cutoff=0)[0]
                 raise InputError(f"{origin}: unknown setting '{key}'; did you mean '{nearest}'?")
             *sections, last = key.split(".")
             section = nested
@@ -112,9 +139,9 @@ def _merged(model: type[S], layers: Sequence[tuple[str, Mapping[str, Any]]]) -> 
         raise InputError(f"{origins.get(key, 'settings')}: {shown}: {cause}") from error
 
 
-def _flattened(values: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, object]]:
+def _flattened(values: Mapping[str, Any], leaves: Collection[str], prefix: str = "") -> Iterator[tuple[str, object]]:
     for name, value in values.items():
-        if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{name}.")
+        if isinstance(value, dict) and prefix + name not in leaves:
+            yield from _flattened(value, leaves, f"{prefix}{name}.")
         else:
             yield prefix + name, value

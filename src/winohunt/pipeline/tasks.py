@@ -11,3 +11,7 @@ _MODULES = {"winograd": "winohunt.winograd.graph", "comve": "winohunt.comve.grap
 def graph_of(task: str) -> Graph[Any]:
     graph: Graph[Any] = import_module(_MODULES[task]).GRAPH
     return graph
+
+
+def all_graphs() -> list[Graph[Any]]:
+    return list(map(graph_of, _MODULES))

@@ -1,0 +1,20 @@
+"""Checks each registered collection's source, stores a snapshot of any change, and updates the asset."""
+
+from airflow.sdk import DAG
+from winohunt.operators.collections import add_refresh_tasks
+from winohunt.operators.policy import task_defaults
+
+from winohunt.pipeline.settings import load_project
+from winohunt.winograd.submission import read_source_tables
+
+with DAG(
+    "winohunt_refresh",
+    doc_md=__doc__,
+    schedule=load_project().refresh.schedule,
+    catchup=False,
+    max_active_runs=1,
+    is_paused_upon_creation=False,
+    tags={"winohunt"},
+    default_args={**task_defaults(hours=1)},
+) as dag:
+    add_refresh_tasks(read_source_tables)

@@ -1,0 +1,118 @@
+"""Tasks over registered collections: checking their sources, and having their snapshots solved."""
+
+from collections.abc import Sequence
+from datetime import date, datetime
+from typing import Any, TypedDict
+
+from airflow.providers.standard.operators.trigger_dagrun import TriggerDagRunOperator
+from airflow.sdk import Asset, BaseOperator, Context
+from airflow.sdk.exceptions import AirflowSkipException
+from winohunt.operators.policy import open_lake
+
+from winohunt.lake.collections import collection_names, read_snapshot
+from winohunt.pipeline.backlog import Order, earlier_outcome, orders_between, unsolved
+from winohunt.pipeline.job import make_job, write_job
+from winohunt.pipeline.refreshing import Read, refresh
+from winohunt.pipeline.run import MOST_SHARDS
+
+SNAPSHOTS = Asset("winohunt_snapshots")
+
+
+class OrderReference(TypedDict):
+    collection: str
+    as_of: str
+    experiment: str
+    overrides: list[str]
+
+
+class ListCollectionsOperator(BaseOperator):
+    """Lists the lake's registered collections."""
+
+    def execute(self, context: Context) -> list[str]:
+        return collection_names(open_lake(context))
+
+
+class CheckSourceOperator(BaseOperator):
+    """Reads a collection's source and stores any change. Updates the asset if a snapshot is left to solve."""
+
+    def __init__(self, *, collection: str, read: Read, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.collection, self.read = collection, read
+
+    def execute(self, context: Context) -> None:
+        lake = open_lake(context)
+        refresh(lake, self.collection, self.read)
+        # Not just on a change: an attempt may have died between storing the snapshot and updating the asset.
+        if not unsolved(lake, [self.collection]):
+            raise AirflowSkipException("the source has not changed, and every snapshot is solved")
+
+
+class ListUnsolvedOperator(BaseOperator):
+    """Lists each snapshot that an experiment of `winohunt.toml` has not solved, whatever events started the run."""
+
+    def execute(self, context: Context) -> list[OrderReference]:
+        return _references(unsolved(open_lake(context))[:MOST_SHARDS])  # the next refresh announces the rest
+
+
+class ListDayOperator(BaseOperator):
+    """Lists each collection's newest snapshot on or before the run's date, once for each experiment."""
+
+    def execute(self, context: Context) -> list[OrderReference]:
+        params, day = context["params"], date.fromisoformat(str(context["dag_run"].partition_key))
+        chosen = (params[name] or [] for name in ("collections", "experiments", "set"))
+        return _references(orders_between(open_lake(context), *chosen, first=day, last=day))
+
+
+class SolveOperator(TriggerDagRunOperator):
+    """Has one snapshot solved with one experiment by its task's DAG, and waits for that run."""
+
+    def __init__(self, *, order: OrderReference, **kwargs: Any) -> None:
+        fixed = {"wait_for_completion": True, "poke_interval": 5, "deferrable": False, "logical_date": None}
+        super().__init__(**(kwargs | fixed))
+        self.order = order
+
+    def execute(self, context: Context) -> None:
+        lake, reference = open_lake(context), self.order
+        snapshot = read_snapshot(lake, reference["collection"], datetime.fromisoformat(reference["as_of"]))
+        order = Order(snapshot, reference["experiment"], tuple(reference["overrides"]))
+        job = make_job(lake, snapshot, order.experiment_name, order.set_up(lake))
+        if earlier := earlier_outcome(lake, job):
+            raise AirflowSkipException(f"these settings have already given {lake.address(earlier)}")
+        write_job(lake, job)
+        self.trigger_dag_id, self.trigger_run_id = f"winohunt_{snapshot.task}", job.run_id
+        self.conf = {"lake": lake.location, "job": job.run_id}
+        super().execute(context)
+
+
+def add_refresh_tasks(read: Read) -> None:
+    names = ListCollectionsOperator(task_id="collections", doc_md=ListCollectionsOperator.__doc__)
+    CheckSourceOperator.partial(
+        task_id="check",
+        read=read,
+        outlets=[SNAPSHOTS],
+        doc_md=CheckSourceOperator.__doc__,
+        map_index_template="{{ task.collection }}",
+    ).expand(collection=names.output)
+
+
+def add_solving_tasks(lister: type[BaseOperator]) -> None:
+    SolveOperator.partial(
+        task_id="solve",
+        trigger_dag_id="winohunt_winograd",
+        # One at a time, so that each reuses the results before it, and the waiting holds only one worker slot.
+        max_active_tis_per_dag=1,
+        doc_md=SolveOperator.__doc__,
+        map_index_template="{{ task.order.collection }} {{ task.order.as_of[:10] }} {{ task.order.experiment[-60:] }}",
+    ).expand(order=lister(task_id="snapshots", doc_md=lister.__doc__).output)
+
+
+def _references(orders: Sequence[Order]) -> list[OrderReference]:
+    return [
+        OrderReference(
+            collection=order.snapshot.collection,
+            as_of=order.snapshot.as_of.isoformat(),
+            experiment=order.experiment,
+            overrides=list(order.overrides),
+        )
+        for order in orders
+    ]

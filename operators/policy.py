@@ -1,0 +1,65 @@
+"""What all of winohunt's tasks share: retries, a timeout, the notifier, and how they read a run's parameters."""
+
+import difflib
+import pkgutil
+from collections.abc import Mapping
+from datetime import timedelta
+from typing import Any
+
+from airflow.sdk import Context, ExceptionRetryPolicy, Param, RetryAction, RetryRule
+from airflow.sdk.exceptions import AirflowException
+
+from winohunt.errors import InputError
+from winohunt.lake.store import Lake
+from winohunt.pipeline.project import Notifier, project_file
+from winohunt.pipeline.publishing import RejectedError
+from winohunt.pipeline.settings import load_project
+
+MODEL_POOL = "winohunt_models"
+
+_NO_SECOND_TRY = ExceptionRetryPolicy(
+    rules=[
+        RetryRule([InputError, RejectedError], RetryAction.FAIL, reason="another try would end the same"),
+        # This is how a triggered run's failure arrives, and its tasks have had their own retries.
+        RetryRule(AirflowException, RetryAction.FAIL, reason="the triggered run failed", match_subclasses=False),
+    ]
+)
+
+
+def task_defaults(hours: float = 12) -> Mapping[str, Any]:
+    notifier = load_project().notifier
+    return {
+        "retries": 2,
+        "retry_delay": timedelta(seconds=30),
+        "retry_policy": _NO_SECOND_TRY,
+        "execution_timeout": timedelta(hours=hours),
+        "on_failure_callback": [_notifier(notifier)] if notifier.classpath else [],
+    }
+
+
+def lake_param() -> Param:
+    return Param(None, "The lake; empty for WINOHUNT_LAKE.", type=["null", "string"])
+
+
+def list_param(description: str) -> Param:
+    return Param([], description, type=["null", "array"], items={"type": "string"})
+
+
+def open_lake(context: Context) -> Lake:
+    # Airflow itself takes a misspelt parameter in silence, and the run would use the default.
+    declared = list(context["dag"].params)
+    for name in context["dag_run"].conf or {}:
+        if name not in declared and name != "openlineage":
+            nearest = difflib.get_close_matches(name, declared, n=1, cutoff=0)[0]
+            raise InputError(f"unknown parameter '{name}'; did you mean '{nearest}'?")
+    return Lake(context["params"].get("lake"))
+
+
+def _notifier(notifier: Notifier) -> object:
+    try:
+        return pkgutil.resolve_name(str(notifier.classpath))(**notifier.kwargs)
+    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        raise InputError(
+            f"{project_file()}: notifier '{notifier.classpath}': {error}; "
+            "install its provider, and check notifier.classpath and notifier.kwargs"
+        ) from error

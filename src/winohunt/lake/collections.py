@@ -1,0 +1,100 @@
+"""Registered collections: where each comes from, and its dated snapshots."""
+
+import difflib
+from collections.abc import Sequence
+from datetime import date, datetime
+
+from pydantic import BaseModel
+
+from winohunt.errors import InputError
+from winohunt.lake.snapshots import Snapshot, read_blob, stamp, store_blobs
+from winohunt.lake.store import Lake
+from winohunt.lake.table import Tables
+
+
+class Source(BaseModel, frozen=True):
+    """What a refresh reads: `address` is an absolute path, a URL or a known name."""
+
+    address: str
+    format: str | None
+    encoding: str
+
+
+def collection_names(lake: Lake) -> list[str]:
+    return [name for name in lake.names("collections") if lake.exists(f"collections/{name}/source.json")]
+
+
+def registered(lake: Lake, names: Sequence[str]) -> list[str]:
+    """The collections that a user names, or all of them for no name."""
+    known = collection_names(lake)
+    for name in names:
+        if name not in known:
+            nearest = "".join(f"did you mean '{each}'? Else " for each in difflib.get_close_matches(name, known, n=1))
+            raise InputError(
+                f"{lake.location} has no collection '{name}'; {nearest}add it with `winohunt collection add`"
+            )
+    return list(dict.fromkeys(names)) or known
+
+
+def read_source(lake: Lake, name: str) -> Source:
+    return lake.read_model(f"collections/{name}/source.json", Source)
+
+
+def snapshots_of(lake: Lake, name: str) -> list[Snapshot]:
+    """Oldest first."""
+    folder = f"collections/{name}/snapshots"
+    return [lake.read_model(f"{folder}/{file}", Snapshot) for file in lake.names(folder)]
+
+
+def read_snapshot(lake: Lake, name: str, as_of: datetime) -> Snapshot:
+    return lake.read_model(_path(name, as_of), Snapshot)
+
+
+def snapshot_on(snapshots: Sequence[Snapshot], day: date) -> Snapshot | None:
+    """What a date means: the newest snapshot on or before it."""
+    return next((each for each in reversed(snapshots) if each.as_of.date() <= day), None)
+
+
+def snapshots_between(snapshots: Sequence[Snapshot], first: date, last: date) -> list[Snapshot]:
+    """From the snapshot that `first` means to the one that `last` means."""
+    start = snapshot_on(snapshots, first)
+    return [each for each in snapshots[snapshots.index(start) if start else 0 :] if each.as_of.date() <= last]
+
+
+def add_snapshot(
+    lake: Lake, name: str, source: Source, task: str, sha256: str, tables: Tables, as_of: datetime
+) -> tuple[Snapshot, bool]:
+    """The snapshot that stands at `as_of`, and whether it is new. The newest one's source is the one refreshed."""
+    lake.create()
+    with lake.lock():
+        known = snapshots_of(lake, name)
+        standing = next((each for each in reversed(known) if each.as_of <= as_of), None)
+        if standing and standing.sha256 == sha256:
+            store_blobs(lake, tables)  # mends a damaged blob
+        if standing and _holds(lake, standing, tables):
+            snapshot = standing
+        elif standing and standing.as_of == as_of:
+            raise InputError(
+                f"collection '{name}' has other problems at {as_of:%Y-%m-%d %H:%M:%S}, and snapshots never change; "
+                f"give a later time, as in --date {as_of:%Y-%m-%d}T23:59"
+            )
+        else:
+            snapshot = Snapshot(
+                collection=name, task=task, sha256=sha256, as_of=as_of, tables=store_blobs(lake, tables)
+            )
+            lake.write_model(_path(name, as_of), snapshot)
+        path = f"collections/{name}/source.json"
+        if not lake.exists(path) or (all(each.as_of <= as_of for each in known) and read_source(lake, name) != source):
+            lake.write_model(path, source)
+        return snapshot, snapshot is not standing
+
+
+def _holds(lake: Lake, snapshot: Snapshot, tables: Tables) -> bool:
+    # Rows are compared, since another release of Arrow writes other bytes for the same table.
+    return snapshot.tables.keys() == tables.keys() and all(
+        read_blob(lake, blob).equals(tables[name]) for name, blob in snapshot.tables.items()
+    )
+
+
+def _path(name: str, as_of: datetime) -> str:
+    return f"collections/{name}/snapshots/{stamp(as_of)}.json"

@@ -1,0 +1,35 @@
+"""What became of each snapshot under each experiment."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from winohunt.lake.snapshots import stamp
+from winohunt.lake.store import Lake
+
+
+class Entry(BaseModel, frozen=True):
+    """The version that was made of the snapshot dated `as_of`."""
+
+    version: str
+    as_of: datetime
+
+
+class History:
+    """A collection's versions under one experiment: for each snapshot, the last one published and the last rejected."""
+
+    def __init__(self, lake: Lake, collection: str, experiment: str) -> None:
+        self._lake, self._folder = lake, f"history/{collection}/{experiment}"
+
+    def add(self, shelf: str, entry: Entry) -> None:
+        self._lake.write_model(f"{self._folder}/{shelf}/{stamp(entry.as_of)}.json", entry)
+
+    def at(self, shelf: str, as_of: datetime) -> Entry | None:
+        path = f"{self._folder}/{shelf}/{stamp(as_of)}.json"
+        return self._lake.read_model(path, Entry) if self._lake.exists(path) else None
+
+    def newest_first(self, shelf: str, up_to: datetime | None = None) -> Iterator[Entry]:
+        for name in reversed(self._lake.names(f"{self._folder}/{shelf}")):
+            if up_to is None or name <= f"{stamp(up_to)}.json":
+                yield self._lake.read_model(f"{self._folder}/{shelf}/{name}", Entry)

@@ -1,0 +1,91 @@
+"""Finds and removes what no kept version and no running job needs. Versions and snapshots are never removed."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+
+import pyarrow as pa
+from pydantic import BaseModel
+
+from winohunt.lake.history import History
+from winohunt.lake.store import Lake, StoredFile
+from winohunt.lake.versions import PUBLISHED, REJECTED, is_published, version_ids
+
+# A killed job looks like a running one, so both are left alone until they have written nothing for this long.
+ABANDONED_AFTER = timedelta(days=7)
+
+
+class Needs(BaseModel, frozen=True):
+    """The cache files that a stage's or a version's tables were read from."""
+
+    files: list[str]
+
+
+def write_needs(lake: Lake, version: str, files: Iterable[str]) -> None:
+    lake.write_model(f"needs/{version}.json", Needs(files=sorted(files)))
+
+
+def unneeded_files(lake: Lake, keep: int | None = None) -> list[StoredFile]:
+    """With `keep`, only so many of the newest versions of each collection and experiment count as kept."""
+    # A job writes its plan, then its results, then its needs, and last removes its plan. Looking in this order,
+    # every result that is listed is covered by a plan or by a version's needs.
+    cached = lake.files("cache")
+    abandoned, planned = _leftovers(lake)
+    needed = {
+        file
+        for version in _kept_versions(lake, keep)
+        if lake.exists(path := f"needs/{version}.json")
+        for file in lake.read_model(path, Needs).files
+    }
+    return [
+        *(
+            file
+            for file in cached
+            if file.path not in needed and planned.isdisjoint(_keys(lake, file) if planned else ())
+        ),
+        *abandoned,
+    ]
+
+
+def owner_of(file: StoredFile) -> str:
+    """A stage's folder of the cache, a job's folder or a draft."""
+    return "/".join(file.path.split("/")[:2])
+
+
+def remove_files(lake: Lake, files: Iterable[StoredFile]) -> None:
+    for path in dict.fromkeys(file.path if file.path.startswith("cache/") else owner_of(file) for file in files):
+        lake.delete(path)
+
+
+def _leftovers(lake: Lake) -> tuple[list[StoredFile], set[str]]:
+    """The files of abandoned jobs and drafts, and the keys that the other jobs plan to use."""
+    owned = defaultdict(list)
+    for file in (*lake.files("work"), *lake.files("drafts")):
+        owned[owner_of(file)].append(file)
+    abandoned, planned = [], set()
+    for owner, files in owned.items():
+        if datetime.now(UTC) - max(file.modified for file in files) > ABANDONED_AFTER:
+            abandoned += files
+        elif owner.startswith("work/"):
+            planned.update(key for file in files if file.path.endswith(".plan.parquet") for key in _keys(lake, file))
+    return abandoned, planned
+
+
+def _keys(lake: Lake, file: StoredFile) -> list[str]:
+    with suppress(pa.ArrowException, OSError, KeyError, ValueError, AttributeError):  # damaged, or gone meanwhile
+        return [key.partition("-")[0] for key in lake.read_table(file.path, ["key"])["key"].to_pylist()]
+    return []
+
+
+def _kept_versions(lake: Lake, keep: int | None) -> Iterator[str]:
+    yield from version_ids(lake, REJECTED)
+    if keep is None:
+        yield from version_ids(lake)
+        return
+    for collection in lake.names("history"):
+        for experiment in lake.names(f"history/{collection}"):
+            newest = dict.fromkeys(
+                each.version for each in History(lake, collection, experiment).newest_first(PUBLISHED)
+            )
+            yield from [version for version in newest if is_published(lake, version)][:keep]

@@ -1,0 +1,57 @@
+"""Versions that the gate kept back, and the record of those that were published all the same."""
+
+from datetime import datetime
+
+from pydantic import BaseModel
+
+from winohunt.lake.store import Lake
+from winohunt.lake.versions import REJECTED, CheckResult, version_ids
+
+REPORT = "report.json"
+
+
+class Regression(BaseModel, frozen=True):
+    """How a version compares with the one before it, if there is one."""
+
+    previous: str | None = None
+    checks: list[CheckResult] = []
+
+    @property
+    def failed(self) -> list[CheckResult]:
+        return [check for check in self.checks if not check.success]
+
+
+class Rejection(BaseModel, frozen=True):
+    """`broken` lists the table checks that failed. Broken tables are compared with nothing."""
+
+    version: str
+    run_id: str
+    collection: str
+    experiment: str
+    as_of: datetime
+    broken: list[CheckResult]
+    regression: Regression
+
+    @property
+    def summary(self) -> str:
+        failed = self.broken or self.regression.failed
+        shown = "; ".join(f"{check.table}: {check.check} ({check.detail})" for check in failed[:3])
+        return shown + (f"; and {len(failed) - 3} more" if len(failed) > 3 else "")
+
+
+class Acceptance(BaseModel, frozen=True):
+    reason: str
+    accepted_by: str
+    accepted_at: datetime
+    rejection: Rejection
+
+
+def read_rejections(lake: Lake) -> list[Rejection]:
+    """In the order of their snapshots."""
+    found = (lake.read_model(f"{REJECTED}/{version}/{REPORT}", Rejection) for version in version_ids(lake, REJECTED))
+    return sorted(found, key=lambda rejection: rejection.as_of)
+
+
+def write_acceptance(lake: Lake, acceptance: Acceptance) -> None:
+    rejection = acceptance.rejection
+    lake.write_model(f"accepted/{rejection.version}/{rejection.run_id}.json", acceptance)

@@ -1,0 +1,76 @@
+"""Publishes a rejected version over a regression, and never over a broken table."""
+
+import getpass
+from datetime import UTC, datetime
+
+from winohunt.errors import InputError, WinohuntError
+from winohunt.lake import versions
+from winohunt.lake.rejections import Acceptance, Rejection, read_rejections, write_acceptance
+from winohunt.lake.runs import RunRecord, new_run_id, write_run
+from winohunt.lake.store import Lake, json_bytes
+from winohunt.lake.versions import MANIFEST, REJECTED, VALIDATION, Latest, Manifest, Validation
+from winohunt.pipeline.tasks import graph_of
+
+
+def find_rejection(lake: Lake, prefix: str) -> Rejection:
+    rejections = read_rejections(lake)
+    found = [each for each in rejections if prefix and each.version.startswith(prefix)]
+    if len(found) != 1:
+        known = ", ".join(each.version for each in (found or rejections)[-5:])
+        remedy = f"give one of {known}" if known else "nothing is waiting to be accepted"
+        raise InputError(f"{lake.location} has {len(found) or 'no'} rejected versions named '{prefix}'; {remedy}")
+    return found[0]
+
+
+def accept_rejected(lake: Lake, rejection: Rejection, reason: str) -> RunRecord:
+    if not reason.strip():
+        raise InputError('say why the fall is expected, as in --reason "the makers withdrew 40 problems"')
+    version, started = rejection.version, datetime.now(UTC)
+    folder = f"{REJECTED}/{version}"
+    manifest = versions.read_manifest(lake, version, REJECTED)
+    validation = _sound_tables(lake, manifest)
+    write_acceptance(
+        lake, Acceptance(reason=reason.strip(), accepted_by=getpass.getuser(), accepted_at=started, rejection=rejection)
+    )
+    files = {f"{name}.parquet": lake.read_bytes(f"{folder}/{name}.parquet") for name in manifest.tables}
+    lake.write_folder(
+        f"versions/{version}", files | {VALIDATION: json_bytes(validation), MANIFEST: json_bytes(manifest)}
+    )
+    versions.advance_latest(
+        lake, manifest.collection, manifest.experiment, Latest(version=version, as_of=rejection.as_of)
+    )
+    record = RunRecord(
+        run_id=new_run_id(),
+        task=manifest.task,
+        collection=manifest.collection,
+        experiment=manifest.experiment,
+        as_of=rejection.as_of,
+        started_at=started,
+        finished_at=datetime.now(UTC),
+        outcome="published",
+        stages={},
+        version=version,
+        path=lake.address(f"versions/{version}"),
+        accepted_because=reason.strip(),
+    )
+    write_run(lake, record)
+    lake.delete(folder)
+    return record
+
+
+def _sound_tables(lake: Lake, manifest: Manifest) -> Validation:
+    """The kept report is not trusted: the tables go through their checks again."""
+    from winohunt.pipeline.gate import check_tables
+
+    version, graph = manifest.version, graph_of(manifest.task)
+    refusal = f"version {version} cannot be accepted"
+    if damaged := versions.damaged_tables(lake, version, REJECTED):
+        raise WinohuntError(f"{refusal}: {', '.join(damaged)} changed after it was rejected; run it again")
+    tables = {
+        name: versions.read_version_table(lake, version, name, REJECTED).drop_columns("version")
+        for name in manifest.tables
+    }
+    validation = check_tables(graph, tables, graph.settings.model_validate(manifest.settings))
+    if broken := next((check for check in validation.checks if not check.success), None):
+        raise WinohuntError(f"{refusal}: its {broken.table} table is broken: '{broken.check}' fails ({broken.detail})")
+    return validation

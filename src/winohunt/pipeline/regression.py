@@ -1,0 +1,61 @@
+"""The regression gate: a version against the one before it."""
+
+from collections.abc import Iterator
+
+import pyarrow as pa
+
+from winohunt.lake import versions
+from winohunt.lake.history import History
+from winohunt.lake.rejections import Regression
+from winohunt.lake.store import Lake
+from winohunt.lake.versions import CheckResult
+from winohunt.pipeline.job import Job
+from winohunt.pipeline.project import Margins
+from winohunt.terminal import warn
+
+PREDICTIONS = "predictions"
+
+
+def check_regression(lake: Lake, job: Job, predictions: pa.Table) -> Regression:
+    """The previous version is the one of the newest snapshot that is no newer than the job's."""
+    history = History(lake, job.snapshot.collection, job.experiment)
+    for entry in history.newest_first(versions.PUBLISHED, job.snapshot.as_of):
+        previous = entry.version
+        if (
+            not versions.is_published(lake, previous)
+            or versions.read_manifest(lake, previous).task != job.snapshot.task
+        ):
+            continue
+        if versions.damaged_tables(lake, previous, only=[PREDICTIONS]):
+            warn(f"the predictions of version {previous} are damaged, so the gate looks further back")
+            continue
+        before = versions.read_version_table(lake, previous, PREDICTIONS)
+        return Regression(previous=previous, checks=list(compare(before, predictions, job.margins)))
+    return Regression()
+
+
+def compare(before: pa.Table, after: pa.Table, margins: Margins) -> Iterator[CheckResult]:
+    def check(name: str, was: int, now: int, allowed: float, whole: str = "") -> CheckResult:
+        most = max(margins.slack, int(allowed + 1e-9))
+        detail = f"from {was:,} to {now:,}{whole}; it may fall by {most:,}"
+        return CheckResult(table=PREDICTIONS, check=f"{name} holds", success=was - now <= most, detail=detail)
+
+    def on_shared(name: str, was: dict[str, bool], now: dict[str, bool], margin: float) -> CheckResult:
+        shared = was.keys() & now.keys()
+        counts = (sum(marks[each] for each in shared) for marks in (was, now))
+        return check(name, next(counts), next(counts), margin * len(shared), f" of {len(shared):,} shared problems")
+
+    yield check("the problem count", before.num_rows, after.num_rows, margins.problems * before.num_rows)
+    yield on_shared("accuracy", _right(before), _right(after), margins.accuracy)
+    if "knowledge_answer" in set(before.column_names) & set(after.column_names):
+        yield on_shared("the vote rate", _voted(before), _voted(after), margins.vote_rate)
+
+
+def _right(predictions: pa.Table) -> dict[str, bool]:
+    labelled = predictions.select(["problem_id", "is_correct"]).drop_null()
+    return dict(zip(*labelled.to_pydict().values(), strict=True))
+
+
+def _voted(predictions: pa.Table) -> dict[str, bool]:
+    has_vote = predictions["knowledge_answer"].is_valid()
+    return dict(zip(predictions["problem_id"].to_pylist(), has_vote.to_pylist(), strict=True))

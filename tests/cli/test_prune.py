@@ -1,0 +1,71 @@
+import os
+from pathlib import Path
+
+from tests.pipeline import support
+from tests.pipeline.support import finish_stages
+
+from winohunt.lake.pruning import remove_files, unneeded_files
+from winohunt.pipeline.publishing import publish, validate
+
+desk = support.desk
+
+
+def missing(desk, count):
+    return {name for name, stage in desk.run(count, "--dry-run").json["stages"].items() if stage["missing"]}
+
+
+def test_what_only_older_versions_need_is_shown_first_and_removed_on_request(desk):
+    desk.run(8), desk.run(12)
+    before, published = desk.contents(), desk.contents("versions")
+    assert desk("prune", "--yes").out == "There is nothing to remove.\n"
+    shown = desk("prune", "--keep", "1")
+    assert "cache/screened" in shown.out and "Add --yes" in shown.out
+    assert desk.contents() == before
+    removed = desk("prune", "--keep", "1", "--yes", "--json").json
+    assert {desk.folder / "lake" / path for path in removed["files"]} == before.keys() - desk.contents().keys()
+    assert removed["bytes"] == sum(map(len, before.values())) - sum(map(len, desk.contents().values()))
+    assert {path.split("/")[1] for path in removed["files"]} == {"problems", "screened", "predictions"}
+    assert missing(desk, 12) == set() != missing(desk, 8)
+    assert desk.contents("versions") == published
+
+
+def test_a_deleted_versions_results_go_and_a_rejected_ones_stay(desk):
+    desk.lake.delete(f"versions/{desk.run(12).json['version']}")
+    desk.run(10)
+    assert desk.run(3).code == 1
+    desk.lake.delete("work")
+    assert desk("prune", "--yes", "--json").json["files"]
+    assert missing(desk, 10) == missing(desk, 3) == set() != missing(desk, 12)
+
+
+def test_a_running_jobs_results_stay_until_it_has_long_been_silent(desk):
+    finish_stages(desk.submit(8))
+    desk.lake.write_bytes("drafts/left", b"half")
+    assert unneeded_files(desk.lake) == []
+    for path in desk.contents():
+        os.utime(path, (0, 0))
+    assert desk("prune", "--yes").code == 0
+    assert [desk.lake.files(folder) for folder in ("cache", "work", "drafts")] == [[], [], []]
+    assert desk.lake.files("snapshots")
+
+
+def test_a_job_survives_a_prune_that_made_its_list_before_the_job_began(desk):
+    earlier = finish_stages(desk.submit(12))
+    expected = earlier.table("predictions")
+    desk.lake.delete(earlier.folder)
+    doomed, run = unneeded_files(desk.lake), desk.submit(12)
+    for name in run.stages:
+        assert run.plan(name) == [0]
+        remove_files(desk.lake, [file for file in doomed if file.path.startswith(f"cache/{name}/")])
+        run.collect(name, 0)
+    validate(run)
+    record = publish(run)
+    assert {stage.computed for stage in record.stages.values()} == {12}
+    assert desk.lake.read_table(f"versions/{record.version}/predictions.parquet", expected.column_names) == expected
+
+
+def test_a_folder_that_is_no_lake_is_left_alone(desk):
+    Path("cache").mkdir()
+    mine = desk.write("cache/mine.txt", "precious")
+    assert desk("prune", "--lake", ".", "--yes").code == 2
+    assert Path(mine).exists()

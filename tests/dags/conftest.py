@@ -1,0 +1,3 @@
+from tests.pipeline.support import desk, offer
+
+__all__ = ["desk", "offer"]

@@ -1,0 +1,79 @@
+import pytest
+from tests.pipeline.support import problem_lines
+
+from winohunt.errors import WinohuntError
+from winohunt.pipeline.backlog import Order, earlier_outcome, unsolved
+from winohunt.pipeline.job import make_job
+from winohunt.pipeline.refreshing import refresh
+from winohunt.problems.known import KNOWN, KnownCollection
+from winohunt.winograd.submission import read_source_tables
+
+TEN = problem_lines(range(10)).encode()
+
+
+@pytest.fixture
+def check(desk, offer):
+    offer.body = TEN
+    assert desk("collection", "add", "exam", f"{offer.url}/exam.jsonl").code == 0
+    return lambda: refresh(desk.lake, "exam", read_source_tables)[1]
+
+
+def test_only_a_change_of_problems_or_labels_stores_a_snapshot(desk, offer, check):
+    before = desk.contents()
+    for offer.body in (TEN, TEN.replace(b"\n", b"\r\n")):
+        assert not check()
+    assert desk.contents() == before
+    for changed in (problem_lines(range(11)), problem_lines(range(11), wrong=[3]), problem_lines(range(2, 11))):
+        offer.body = changed.encode()
+        assert (check(), check()) == (True, False)
+    assert [row["problems"] for row in desk("collection", "list", "--json").json] == [10, 11, 11, 9]
+
+
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"status": 503}, "answered 503"),
+        ({"status": 404}, "answered 404"),
+        ({"body": b""}, "exam.jsonl"),
+        ({"body": b"<html><body>Back soon</body></html>"}, "exam.jsonl"),
+        ({"withheld": 100}, "download failed"),
+        ({"body": TEN[:-30]}, "line 10"),
+        ({"body": problem_lines(range(9)).encode()}, "ends after 9 of its 10 problems"),
+    ],
+)
+def test_a_source_that_is_failing_empty_or_cut_short_changes_nothing(desk, offer, check, fault, message):
+    before = desk.contents()
+    vars(offer).update(fault)
+    with pytest.raises(WinohuntError, match=message):
+        check()
+    assert desk.contents() == before
+
+
+def test_a_known_collection_that_is_down_is_not_answered_from_an_earlier_download(desk, offer, monkeypatch):
+    monkeypatch.setitem(KNOWN, "growing", KnownCollection(f"{offer.url}/exam.jsonl", None))
+    offer.body = TEN
+    assert desk("collection", "add", "exam", "growing").code == 0
+    offer.stop()
+    with pytest.raises(WinohuntError, match="download failed"):
+        refresh(desk.lake, "exam", read_source_tables)
+
+
+def test_every_snapshot_is_due_for_each_experiment_until_it_is_published_or_rejected(desk):
+    def due():
+        return [(order.snapshot.as_of.year, order.experiment_name) for order in unsolved(desk.lake)]
+
+    desk.write("winohunt.toml", 'refresh.experiments = ["cheap.toml", "fast"]')
+    for year, count in ((2021, 10), (2022, 4), (2023, 12)):
+        desk("collection", "add", "exam", desk.problems(count), "--date", f"{year}-01-01")
+    assert due() == [(year, name) for year in (2021, 2022, 2023) for name in ("cheap", "fast")]
+    assert desk("backfill", "--experiment", "cheap.toml", "--to", "2022-12-31", "--no-airflow").code == 1
+    assert due() == [(2021, "fast"), (2022, "fast"), (2023, "cheap"), (2023, "fast")]
+
+    def outcomes():
+        orders = [Order(each.snapshot, "cheap.toml") for each in unsolved(desk.lake) if each.experiment == "fast"]
+        jobs = [make_job(desk.lake, order.snapshot, "cheap", order.set_up(desk.lake)) for order in orders]
+        return [(earlier_outcome(desk.lake, job) or "").partition("/")[0] for job in jobs]
+
+    assert outcomes() == ["versions", "rejected", ""]
+    desk.write("cheap.toml", (desk.folder / "cheap.toml").read_text() + "psl.w_lm = 2")
+    assert outcomes() == ["", "", ""]

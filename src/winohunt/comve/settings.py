@@ -23,9 +23,9 @@ class Models(Section):
 class Evidence(Section):
     sources: tuple[str, ...] = ()
     """Where to look for sentences near each statement: `embedded` or `corpus:NAME`. By default, nowhere."""
-    limit: int = Field(3, ge=1, le=100)
+    limit: int = Field(default=3, ge=1, le=100)
     """The most sentences that are kept for a statement."""
-    shortlist: int = Field(20, ge=1, le=1000)
+    shortlist: int = Field(default=20, ge=1, le=1000)
     """How many sentences each source offers for a statement, by BM25."""
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     """The model whose mean token state orders the shortlist."""

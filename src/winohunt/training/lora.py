@@ -44,7 +44,7 @@ class TopLayerAdapter:
     """The layers below the adapter never change, so each sequence passes through them once, not once an epoch."""
 
     def __init__(self, tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel, recipe: Recipe) -> None:
-        self._encoder: Any = getattr(network.base_model, "encoder", None)
+        self._encoder: Any = getattr(network.base_model, "encoder", network)
         if not hasattr(self._encoder, "layer"):
             raise InputError(f"cannot train a '{network.config.model_type}' model; use one of the BERT or RoBERTa kind")
         self._tokenizer, self._network = tokenizer, network
@@ -61,11 +61,12 @@ class TopLayerAdapter:
             layers_to_transform=list(range(self._first, len(self._layers))),
             layers_pattern="layer",
         )
-        self.peft: PeftModel = get_peft_model(network, config)  # type: ignore[assignment]
+        self.peft: PeftModel = get_peft_model(network, config)
         self.peft.eval()  # no dropout: drawing its masks costs a CPU more than it gives
         for module in self.peft.modules():
             if hasattr(module, "cast_input_dtype_enabled"):
-                module.cast_input_dtype_enabled = False  # autocast narrows the small weights instead
+                # autocast narrows the small weights instead
+                module.cast_input_dtype_enabled = False  # type: ignore[assignment]
         if recipe.precision == "int8":
             multiply_in_int8(self._layers)
 

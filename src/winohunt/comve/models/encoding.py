@@ -26,9 +26,9 @@ def encode(
     tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel, texts: Sequence[str | tuple[str, str]]
 ) -> list[Encoded]:
     """Texts or pairs of texts. A `[SEP]` or `</s>` that a text holds is read as its characters."""
-    whole = tokenizer(list(texts), split_special_tokens=True, verbose=False)["input_ids"]  # type: ignore[arg-type]
+    whole = tokenizer(list(texts), split_special_tokens=True, verbose=False)["input_ids"]
     cut = tokenizer(
-        list(texts),  # type: ignore[arg-type]
+        list(texts),
         split_special_tokens=True,
         truncation=True,
         max_length=window(tokenizer, network),
@@ -53,7 +53,8 @@ def infer(
     description: str, encoded: Sequence[Encoded], read: Callable[[Sequence[Encoded]], torch.Tensor]
 ) -> torch.Tensor:
     """`read`'s row for each sequence. Equal ones are read once, and their order cannot change the batches."""
-    distinct, results = sorted(set(encoded)), {}
+    distinct = sorted(set(encoded))
+    results: dict[Encoded, torch.Tensor] = {}
     with torch.inference_mode(), count_bar(description, len(distinct)) as advance:
         for places in batches_by_length([len(each.ids) for each in distinct], BATCH_TOKENS):
             batch = [distinct[place] for place in places]

@@ -13,6 +13,7 @@ class Predictions(CollectionStage[Settings]):
     writes = (PREDICTIONS, METRICS)
 
     def compute(self, tables: Tables) -> list[object]:
-        problems, labels, scores, reasons = (table.from_arrow(tables[table.name]) for table in self.reads)
+        problems, labels = PROBLEMS.from_arrow(tables[PROBLEMS.name]), LABELS.from_arrow(tables[LABELS.name])
+        scores, reasons = SCORES.from_arrow(tables[SCORES.name]), REASONS.from_arrow(tables[REASONS.name])
         predictions = predict(problems, labels, [*scores, *reasons])
         return [*predictions, *measure(problems, labels, predictions)]

@@ -7,16 +7,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from winohunt.analysis.frames import open_lake
     from winohunt.errors import InputError, WinohuntError
     from winohunt.problems.reading import read_problems
     from winohunt.winograd.solving import solve
 
-__all__ = ["InputError", "WinohuntError", "read_problems", "solve"]
+__all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "solve"]
 
 # Imported on first use, so that `import winohunt` is instant.
 _MODULES = {
     "InputError": "errors",
     "WinohuntError": "errors",
+    "open_lake": "analysis.frames",
     "read_problems": "problems.reading",
     "solve": "winograd.solving",
 }

@@ -7,8 +7,12 @@ from typing import Annotated
 import typer
 
 from winohunt.cli.options import ExperimentOption, JsonOption, LakeOption, SetOption
+from winohunt.explaining.explainer import Explainer
+from winohunt.explaining.printing import short_form
 from winohunt.lake.store import Lake
-from winohunt.terminal import out, plain
+from winohunt.pipeline.settings import load_experiment
+from winohunt.terminal import out
+from winohunt.winograd.settings import Settings
 from winohunt.winograd.solving import solution_in, solve_tables
 
 
@@ -24,8 +28,10 @@ def solve(
 
     Example: winohunt solve "The jug hit the tile and [it] broke." "the jug" "the tile"
     """
-    solution = solution_in(solve_tables(text, candidates, experiment, overrides or [], Lake(lake)))
+    tables = solve_tables(text, candidates, experiment, overrides or [], Lake(lake))
     if as_json:
+        solution = solution_in(tables)
         print(json.dumps({"candidate": solution.candidate, **asdict(solution)}))
     else:
-        out.print(plain(f"{solution.candidate} ({solution.confidence:.0%})"))
+        sources = load_experiment("winograd", Settings, experiment, overrides or []).settings.hunt.sources
+        out.print(short_form(*Explainer("winograd", tables.__getitem__, bool(sources)).explain([0])))

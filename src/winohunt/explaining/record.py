@@ -1,0 +1,121 @@
+"""An explanation. `winohunt explain --json` prints these fields, so they are public."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """Characters of a text that stand for a candidate, for the pronoun, or for both. Marks never overlap."""
+
+    start: int
+    end: int
+    candidate: int | None = None
+    is_pronoun: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """`probability` is the model's alone, and `belief` the value after knowledge."""
+
+    text: str
+    probability: float
+    belief: float | None = None
+    knowledge_belief: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """How many things passed a stage of the hunt."""
+
+    name: str
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    query: str
+    kind: str
+    snippets: int
+    errors: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    question: str
+    answer: str
+    is_aligned: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Alignment:
+    """`mention` is in the problem and `entity` in the text. `candidate` is null for the pronoun."""
+
+    mention: str
+    entity: str
+    role: str
+    candidate: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """A ground rule. One without a weight was left out, because the knowledge abstained or its kind weighs nothing."""
+
+    rule: str
+    candidate: int
+    body: float
+    is_against: bool = False
+    formula: str | None = None
+    weight: float | None = None
+    loss: float | None = None
+    cues: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FoundText:
+    """`status` says how far the text got, and `note` why it got no further. `link` is an http or https address."""
+
+    text: str
+    status: Literal["evidence", "kept", "dropped"]
+    note: str
+    source: str
+    address: str
+    link: str | None = None
+    licence: str | None = None
+    entailment: float | None = None
+    candidate: int | None = None
+    marks: tuple[Mark, ...] = ()
+    roles: tuple[Role, ...] = ()
+    alignments: tuple[Alignment, ...] = ()
+    rules: tuple[Rule, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """`texts` starts with those that weigh most, and `rules` holds the model's own. A task leaves empty what it lacks.
+
+    `trail_end` says why the knowledge abstains, and `texts_left_out` counts those that a large report has no room for.
+    """
+
+    position: int
+    problem_id: str
+    question: str
+    text: str
+    candidates: tuple[Candidate, ...]
+    answer: int | None
+    answer_text: str
+    confidence: float
+    summary: str
+    is_tie: bool = False
+    label: int | None = None
+    references: tuple[str, ...] = ()
+    lm_answer: int | None = None
+    knowledge_answer: int | None = None
+    marks: tuple[Mark, ...] = ()
+    trail: tuple[Step, ...] = ()
+    trail_end: str | None = None
+    roles: tuple[Role, ...] = ()
+    queries: tuple[Query, ...] = ()
+    texts: tuple[FoundText, ...] = ()
+    texts_left_out: int = 0
+    rules: tuple[Rule, ...] = ()

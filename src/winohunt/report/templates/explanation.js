@@ -1,0 +1,112 @@
+// Shows the record of explaining/record.py. Its fields that are null, false or empty are absent.
+
+const tone = (candidate) => (candidate === undefined ? "none" : `c${candidate % 5}`);
+const entity = (words, candidate, isPronoun) => el("mark", tone(candidate) + (isPronoun ? " pronoun" : ""), words);
+const titled = (title, ...children) => el("div", "", el("h3", "", title), ...children);
+const folded = (title, ...children) => el("details", "", el("summary", "", title), ...children);
+
+function marked(text, marks = []) {
+  const characters = Array.from(text); // offsets count code points
+  const between = (start, end) => characters.slice(start, end).join("");
+  const pieces = marks.map((mark, place) => [
+    between(marks[place - 1]?.end ?? 0, mark.start),
+    entity(between(mark.start, mark.end), mark.candidate, mark.is_pronoun),
+  ]);
+  return [...pieces.flat(), between(marks.at(-1)?.end ?? 0)];
+}
+
+function share(value, candidate) {
+  const fill = el("i", tone(candidate));
+  fill.style.width = percent(value);
+  return el("span", "share", el("span", "meter", fill), el("span", "", percent(value)));
+}
+
+function beliefs({ candidates }) {
+  const hasBeliefs = candidates[0].belief !== undefined;
+  const rows = candidates.map(({ text, probability, belief }, place) => [
+    entity(text, place),
+    ...(hasBeliefs ? [probability, belief] : [probability]).map((value) => share(value, place)),
+  ]);
+  return table("beliefs", ["Candidate", ...(hasBeliefs ? ["Language model", "With knowledge"] : ["Probability"])], rows);
+}
+
+function verdict({ question, answer, answer_text, label, candidates }) {
+  const judged = label === answer
+    ? el("span", "chip right", "✓ right")
+    : [el("span", "chip wrong", "✗ wrong"), el("small", "", " The label is “", candidates?.[label]?.text, "”.")];
+  return el("p", "", question, " ", el("b", "", entity(answer_text, answer)), " ", label !== undefined && judged);
+}
+
+const roles = (all) => el("ul", "roles", all.map(({ question, answer }) => el("li", "", el("i", "", question), " ", answer)));
+
+function origin({ note, entailment, source, address, link, licence }) {
+  const place = link ? Object.assign(el("a", "", address), { href: link, rel: "noreferrer" }) : address;
+  const judged = entailment !== undefined && `entailment ${entailment.toFixed(3)}`;
+  return el("small", "", joined([note, judged, source, place, licence], " · "));
+}
+
+function foundText(text, { candidates }) {
+  const alignments = (text.alignments ?? []).map(({ mention, entity: other, role, candidate }) => {
+    const [left, right] = [mention, other].map((words) => entity(words, candidate, candidate === undefined));
+    return el("li", "", left, " ↔ ", right, " ", el("small", "", role));
+  });
+  const leanings = (text.rules ?? []).map(({ rule, candidate, is_against, weight, cues = [] }) => {
+    const details = [rule, weight === undefined ? "not grounded" : `weight ${weight.toFixed(3)}`, ...cues].join(", ");
+    const side = el("b", "", is_against ? "Against " : "For ");
+    return el("li", "", side, entity(candidates[candidate].text, candidate), " ", el("small", "", details));
+  });
+  const leaning = text.candidate ?? text.rules?.find((rule) => !rule.is_against)?.candidate;
+  return el("div", leaning === undefined ? "text" : `text leaning ${tone(leaning)}`,
+    el("p", "quote", marked(text.text, text.marks)),
+    [...alignments, ...leanings].map((line) => el("ul", "", line)),
+    origin(text),
+    text.roles && folded("Roles", roles(text.roles)));
+}
+
+function texts(explanation) {
+  const [evidence, kept, dropped] = ["evidence", "kept", "dropped"].map((status) =>
+    (explanation.texts ?? []).filter((text) => text.status === status).map((text) => foundText(text, explanation)));
+  const isHunt = explanation.lm_answer !== undefined;
+  return [
+    evidence.length > 0 && titled("Evidence", evidence),
+    kept.length > 0 && (isHunt ? folded(`Texts kept that give no evidence (${kept.length})`, kept) : titled("Nearest sentences", kept)),
+    dropped.length > 0 && folded(`Texts dropped (${dropped.length})`, dropped),
+    explanation.texts_left_out > 0 && el("p", "aside", `${number(explanation.texts_left_out)} more: `,
+      el("code", "", `winohunt explain ${explanation.position} --all --version ${section.dataset.version}`)),
+  ];
+}
+
+function hunt({ trail, trail_end }) {
+  const steps = trail.map(({ name, count }) => el("li", count ? "" : "ended", el("b", "", number(count)), name));
+  return [titled("The trail", el("ul", "trail", steps)), trail_end && el("p", "", trail_end)];
+}
+
+function queries(all) {
+  const rows = all.map(({ query, kind, snippets, errors = [] }) =>
+    [[el("code", "", query), errors.map((error) => el("p", "aside", error))], kind, snippets]);
+  return folded(`Queries (${all.length})`, table("", ["Query", "Kind", "Found"], rows));
+}
+
+function groundRules({ texts: found = [], rules }) {
+  const all = [...found.flatMap((text) => text.rules ?? []).filter((rule) => rule.formula), ...rules];
+  const rows = all.map(({ formula, rule, body, loss, weight }) =>
+    [el("code", "", formula), rule, ...[body, loss, weight].map((value) => value.toFixed(3))]);
+  return folded(`Ground rules (${all.length})`, table("rules", ["Grounding", "Rule", "Body", "Loss", "Weight"], rows));
+}
+
+function explanationOf(explanation) {
+  const answer = el("div", "",
+    explanation.text && el("p", "statement", marked(explanation.text, explanation.marks)),
+    verdict(explanation),
+    explanation.candidates && beliefs(explanation),
+    el("p", "", explanation.summary, " ", !explanation.trail && explanation.trail_end),
+    explanation.references && titled("People wrote", explanation.references.map((reason) => el("p", "", reason))),
+    explanation.roles && titled("Roles in the problem", roles(explanation.roles)));
+  const knowledge = el("div", "",
+    explanation.trail && hunt(explanation),
+    texts(explanation),
+    explanation.queries && queries(explanation.queries),
+    explanation.rules && groundRules(explanation));
+  return el("div", "explanation", answer, knowledge.hasChildNodes() && knowledge);
+}
+

@@ -113,7 +113,7 @@ def test_the_papers_models_train_their_own_parts_and_ignore_padding(
 
 
 def test_the_papers_model_learns(world, tmp_path):
-    card = world.train("A", tmp_path, architecture="bert-bigru", learning_rate=0.002, batch_size=26, epochs=12)
+    card = world.train("A", tmp_path, architecture="bert-bigru", learning_rate=0.001, batch_size=13, epochs=12)
     assert card.metric("accuracy").count >= 11
 
 

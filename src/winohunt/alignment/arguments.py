@@ -47,7 +47,9 @@ def copula_of(token: "Token") -> "Token | None":
 
 
 def with_conjuncts(token: "Token") -> list["Token"]:
-    return [token, *(other for other in token.conjuncts if other.i > token.i)]
+    """The word, those that are coordinated with it, and other names for them, as in "Ada, the cook"."""
+    listed = [token, *(other for other in token.conjuncts if other.i > token.i)]
+    return listed + [other for each in listed for other in _children(each, "appos")]
 
 
 def _holder(token: "Token", copula: "Token | None") -> "Token | None":
@@ -65,7 +67,7 @@ def _holder(token: "Token", copula: "Token | None") -> "Token | None":
 
 def _of_verb(verb: "Token") -> Iterator[Argument]:
     subject, is_passive = _subject(verb), _is_passive(verb)
-    objects = [_antecedent(word, verb) for word in _children(verb, "dobj")]
+    objects = [_antecedent(word, verb) for word in _children(verb, "dobj", "pobj")]
     if subject is not None:
         yield ("agent" if not is_passive else "recipient" if objects else "patient"), subject, subject
     if not objects and verb.dep_ == "relcl" and subject != verb.head and not is_passive:  # "the book I read"
@@ -86,6 +88,11 @@ def _of_verb(verb: "Token") -> Iterator[Argument]:
         elif child.dep_ in ("advcl", "npadvmod") or (child.dep_ == "advmod" and child.lower_ not in _EMPTY_ADVERBS):
             yield "circumstance", child, child
     yield from _prepositional(verb)
+    if verb.dep_ in ("conj", "xcomp"):  # in "On Monday he came and left", the day is that of both verbs
+        opening = [word for word in _children(verb.head, "prep", "npadvmod", "advcl") if word.i < verb.head.i]
+        yield from (("circumstance", word, word) for word in opening)
+    if verb.dep_ == "relcl" and any(word.lower_ in ("where", "when") for word in verb.lefts):
+        yield "circumstance", verb.head, verb.head
 
 
 def _prepositional(word: "Token") -> Iterator[Argument]:
@@ -101,7 +108,7 @@ def _subject(verb: "Token") -> "Token | None":
     head = verb.head
     if head == verb:
         return None
-    if verb.dep_ in ("acl", "relcl", "amod"):
+    if verb.dep_ in ("acl", "relcl", "amod", "prep"):
         return head
     if verb.dep_ == "xcomp" and head.lemma_ != "promise" and (controller := _children(head, "dobj", "dative")):
         return controller[0]

@@ -72,7 +72,7 @@ def label_roles(doc: "Doc") -> list[Role]:
 
 
 def _word_class(token: "Token") -> WordClass | None:
-    if not token.is_alpha or token.dep_ in ("aux", "auxpass", "prep"):
+    if not token.is_alpha or token.dep_ in ("aux", "auxpass"):
         return None
     if token.pos_ == "VERB" and token.lemma_ != "be":
         return "verb"
@@ -113,7 +113,7 @@ def _connective(token: "Token") -> str | None:
 
 
 def _extent(phrase: "Token", predicate: "Token") -> tuple[int, int]:
-    """The character span of a phrase, short of the predicate's own clause, of asides and of outer punctuation."""
+    """The character span of a phrase, short of the predicate's clause, asides, conjuncts and outer punctuation."""
     words = [phrase, *_modifiers(phrase, predicate)]
     first, last = min(word.i for word in words), max(word.i for word in words)
     doc = phrase.doc
@@ -129,7 +129,8 @@ def _modifiers(word: "Token", predicate: "Token") -> Iterator["Token"]:
         if child != predicate and not child.is_ancestor(predicate):
             yield from child.subtree
     for child in word.rights:
-        is_aside = child.text in (",", "(") and word.pos_ in ("NOUN", "PROPN") and not word.conjuncts
+        is_aside = (child.text in (",", "(") or child.dep_ in ("cc", "conj")) and word.pos_ in ("NOUN", "PROPN")
         if child == predicate or child.is_ancestor(predicate) or is_aside:
             break
-        yield from child.subtree
+        yield child
+        yield from _modifiers(child, predicate)

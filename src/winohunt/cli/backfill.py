@@ -8,8 +8,8 @@ from typing import Annotated, Any
 import typer
 
 from winohunt.cli.dates import read_day
-from winohunt.cli.listing import show_rows
 from winohunt.cli.options import JsonOption, LakeOption, NoAirflowOption, SetOption
+from winohunt.cli.result_table import show_table
 from winohunt.errors import InputError, StageError, WinohuntError
 from winohunt.lake.runs import RunRecord, read_run
 from winohunt.lake.store import Lake
@@ -66,7 +66,9 @@ def backfill(
         print(json.dumps([record.model_dump(mode="json") for record in records]))
     else:
         outcomes = [record.version or f"failed at {record.failed_stage}" for record in records]
-        show_rows([*_TITLES, "Version"], [[*_names(order), each] for order, each in zip(orders, outcomes, strict=True)])
+        show_table(
+            [*_TITLES, "Version"], [[*_names(order), each] for order, each in zip(orders, outcomes, strict=True)]
+        )
     if failed := [record for record in records if record.version is None]:
         cause = StageError(str(failed[0].failed_stage), str(failed[0].error))
         raise WinohuntError(f"{len(failed)} of {len(records)} runs published nothing. In the first, {cause}")
@@ -100,7 +102,7 @@ def _show_missing(lake: Lake, orders: Sequence[Order], setups: Sequence[Setup[An
     else:
         stages = (", ".join(f"{name} {count:,}" for name, count in missing.items() if count) for _, missing in found)
         listed = [[*_names(order), each or "none"] for order, each in zip(orders, stages, strict=True)]
-        show_rows([*_TITLES, "Problems to compute, at most"], listed)
+        show_table([*_TITLES, "Problems to compute, at most"], listed)
 
 
 def _names(order: Order) -> list[str]:

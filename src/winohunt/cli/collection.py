@@ -11,8 +11,8 @@ import typer
 
 from winohunt.cli.dates import read_day, read_moment
 from winohunt.cli.input_options import EncodingOption, FormatOption
-from winohunt.cli.listing import show_rows
 from winohunt.cli.options import JsonOption, LakeOption
+from winohunt.cli.result_table import show_table
 from winohunt.downloads import shown_address
 from winohunt.errors import InputError
 from winohunt.lake.collections import Source, add_snapshot, read_source, registered, snapshot_on, snapshots_of
@@ -27,6 +27,7 @@ from winohunt.wording import counted, moment
 
 collection = typer.Typer(no_args_is_help=True, help="Register collections of problems, and see how they have changed.")
 
+_COUNTS = ("Problems", "Added", "Removed", "Relabelled")
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The collection's name.")]
 
 
@@ -41,6 +42,9 @@ class _Summary:
     added: int
     removed: int
     relabelled: int
+
+    def cells(self) -> list[str]:
+        return [moment(datetime.fromisoformat(self.as_of)), *(f"{getattr(self, each.lower()):,}" for each in _COUNTS)]
 
 
 @collection.command()
@@ -99,10 +103,7 @@ def list_collections(
         note(f"{store.location} has no collection; add one with `winohunt collection add`")
     for (each, source), rows in found.items():
         out.print(plain(f"{each}: {source}"), soft_wrap=True)
-        show_rows(
-            ["Date (UTC)", "Problems", "Added", "Removed", "Relabelled"],
-            [[moment(datetime.fromisoformat(r.as_of)), r.problems, r.added, r.removed, r.relabelled] for r in rows],
-        )
+        show_table(["Date (UTC)", *_COUNTS], [row.cells() for row in rows], figures=_COUNTS)
 
 
 @collection.command()

@@ -7,8 +7,8 @@ from typing import Annotated
 import typer
 from rich import filesize
 
-from winohunt.cli.listing import show_rows
 from winohunt.cli.options import JsonOption, LakeOption
+from winohunt.cli.result_table import show_table
 from winohunt.errors import InputError
 from winohunt.lake.pruning import owner_of, remove_files, unneeded_files
 from winohunt.lake.store import Lake
@@ -43,7 +43,8 @@ def prune(
         sizes = defaultdict(list)
         for file in files:
             sizes[owner_of(file)].append(file.size)
-        show_rows(["Folder", "Files", "Bytes"], [[folder, len(each), sum(each)] for folder, each in sizes.items()])
+        rows = [[folder, f"{len(each):,}", filesize.decimal(sum(each))] for folder, each in sizes.items()]
+        show_table(["Folder", "Files", "Size"], rows, figures=["Files", "Size"])
     if is_confirmed:
         remove_files(store, files)
     total = f"{counted(len(files), 'file')} ({filesize.decimal(size)})"

@@ -60,12 +60,18 @@ def run_query(lake: Lake, sql: str, version: Version, against: Version | None = 
             rows = database.sql(sql)
             # Selecting from it renames the second of two columns of one name, which JSON would lose.
             yield (rows if len(set(rows.columns)) == len(rows.columns) else rows.select("*")).to_arrow_reader()
-        except duckdb.PermissionException as error:
-            raise InputError("a query reads the lake and no other file; for more, see --show-sql") from error
-        except (duckdb.ProgrammingError, duckdb.DataError, duckdb.NotSupportedError) as error:
-            raise InputError(_one_line(error)) from error
-        except (duckdb.Error, pa.ArrowException) as error:
-            raise WinohuntError(_one_line(error)) from error
+        except (duckdb.Error, pa.ArrowException, OSError) as error:
+            if isinstance(error, OSError) and error.errno:  # else Arrow is passing on DuckDB's, from a later batch
+                raise
+            raise _told(error) from error
+
+
+def _told(error: Exception) -> WinohuntError:
+    message = _one_line(error)
+    if isinstance(error, duckdb.PermissionException) or "PermissionError" in message:
+        return InputError("a query reads the lake and touches no other file; for more, see --show-sql")
+    is_mistake = isinstance(error, duckdb.ProgrammingError | duckdb.DataError | duckdb.NotSupportedError)
+    return InputError(message) if is_mistake or message.startswith("Conversion Error") else WinohuntError(message)
 
 
 def _connect(lake: Lake, spill: str) -> duckdb.DuckDBPyConnection:

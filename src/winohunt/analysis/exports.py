@@ -26,7 +26,8 @@ _FORMULA_STARTS = ("=", "+", "-", "@")
 def output_file(path: Path, lake: Lake) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is whole."""
     target = path.expanduser().resolve()
-    if lake.is_local and target.parent.is_relative_to(lake.location) and target.parent != Path(lake.location):
+    is_inside = lake.is_local and target.is_relative_to(lake.location)
+    if is_inside and (target.parent != Path(lake.location) or target.name == "lake.json"):
         raise InputError(f"{path} is among the lake's own files; choose another --output")
     if target.exists() and not target.is_file():
         raise InputError(f"{path} is not a plain file; give --output a file's name")

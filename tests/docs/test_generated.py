@@ -1,0 +1,17 @@
+import pytest
+from docs.generate import ROOT, TASKS, generated
+
+from winohunt.explaining import explainer
+from winohunt.pipeline.settings import setting_fields
+from winohunt.pipeline.tasks import all_graphs
+
+
+def test_the_generated_files_are_current():
+    stale = [path for path, content in generated().items() if (ROOT / path).read_text("utf-8") != content]
+    assert not stale, "run `python docs/generate.py`"
+
+
+@pytest.mark.parametrize("graph", all_graphs(), ids=lambda graph: graph.task)
+def test_every_task_is_documented_and_explained_and_every_setting_says_what_it_means(graph):
+    assert graph.task in TASKS.keys() & explainer.TASKS.keys()
+    assert [key for key, field in setting_fields(graph.settings) if not field.description] == []

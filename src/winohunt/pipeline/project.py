@@ -26,13 +26,13 @@ class Refresh(_Section):
 
 
 class Margins(_Section):
-    accuracy: float = Field(0.05, ge=0, le=1)
+    accuracy: float = Field(default=0.05, ge=0, le=1)
     """How far the share of right answers may fall, on the problems that both versions have labels for."""
-    vote_rate: float = Field(0.05, ge=0, le=1)
+    vote_rate: float = Field(default=0.05, ge=0, le=1)
     """How far the share of problems on which the knowledge votes may fall, on the problems that both have."""
-    problems: float = Field(0.1, ge=0, le=1)
+    problems: float = Field(default=0.1, ge=0, le=1)
     """The share by which the number of problems may fall."""
-    slack: int = Field(2, ge=0)
+    slack: int = Field(default=2, ge=0)
     """A fall of up to this many problems always passes, so that one answer cannot block a small collection."""
 
 

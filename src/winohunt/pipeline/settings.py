@@ -25,7 +25,7 @@ class Section(BaseModel):
 
 
 class Shards(Section):
-    size: int = Field(500, ge=1)
+    size: int = Field(default=500, ge=1)
     """The fewest problems in a shard, the unit of work that is stored at once and spread over workers."""
 
 

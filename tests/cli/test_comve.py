@@ -91,9 +91,9 @@ def test_a_trained_folder_works_unchanged_as_the_packaged_one(comve, world):
     assert "--set models.a=FOLDER" in comve(*question, status=2)
     (data, answers), (dev, dev_answers) = world.files("A", "train"), world.files("A")
     files = data, "--answers", answers, "--dev", dev, "--dev-answers", dev_answers, "--base", world.folder / "bert"
-    options = "--limit", 40, "--epochs", 6, "--batch-size", 8, "--learning-rate", 0.01, "--precision", "int8"
+    options = "--limit", 40, "--epochs", 6, "--batch-size", 8, "--learning-rate", 0.01, "--precision", "bfloat16"
     trained = comve("train", *files, *options, "--dev-limit", 10, "--out", "mine", "--json")
-    assert (trained["plan"]["rows"], trained["plan"]["precision"], trained["dev_rows"]) == (40, "int8", 10)
+    assert (trained["plan"]["rows"], trained["plan"]["precision"], trained["dev_rows"]) == (40, "bfloat16", 10)
     shutil.move("mine", card.PACKAGED_MODELS / "A")
     assert comve(*question).startswith("Against common sense: ann eats nails. (")
     assert comve("solve", "ann eats rice.").startswith("Makes sense: ann eats rice. (")

@@ -24,7 +24,7 @@ def stop_once_after(monkeypatch, module, steps):
     """Makes the next training stop, as by Ctrl-C, with a checkpoint of its last step."""
 
     def optimise(network, batches, loss_of, recipe, folder, job, checkpoint_steps, is_plain=False):
-        calls = iter(range(steps + (recipe.precision == "int8")))
+        calls = iter(range(steps))
 
         def stopping(*arguments):
             if next(calls, None) is None:
@@ -60,7 +60,7 @@ def test_the_writer_beats_copying_the_statement(world):
 
 @pytest.mark.parametrize(
     ("module", "options"),
-    [(ranker, {}), (ranker, {"precision": "int8", "layers": 1}), (paper, {"architecture": "bert", "epochs": 1})],
+    [(ranker, {}), (ranker, {"precision": "bfloat16", "layers": 1}), (paper, {"architecture": "bert", "epochs": 1})],
 )
 def test_a_stopped_training_resumes_to_the_same_bytes(world, tmp_path, monkeypatch, capsys, module, options):
     world.train("A", tmp_path / "whole", **options)
@@ -149,7 +149,7 @@ def test_the_papers_recipe_is_its_default(world):
     ("subtask", "options", "message"),
     [
         ("B", Options("bert"), "does not fit subtask B"),
-        ("A", Options("bert", precision="int8"), "concern an adapter"),
+        ("A", Options("bert", precision="bfloat16"), "concern an adapter"),
         ("A", Options(folds=5), "one of the paper's models"),
         ("A", Options("bert", folds=13), "12 training rows"),
         ("A", Options(learning_rate=float("nan")), "above 0"),

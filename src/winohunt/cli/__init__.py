@@ -23,6 +23,7 @@ COMMANDS = (
     "fetch",
     "corpus",
     "collection",
+    "train",
     "backfill",
     "accept",
     "prune",

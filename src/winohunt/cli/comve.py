@@ -143,7 +143,7 @@ def train(
     limit: Annotated[int | None, typer.Option(min=1, help="Train on this many rows, drawn at random.")] = None,
     dev_limit: Annotated[int | None, typer.Option(min=1, help="Measure on the first so many dev rows.")] = None,
     precision: Annotated[
-        Literal["float32", "bfloat16", "int8"], typer.Option(help="Of lora's frozen weights. int8 is for a CPU.")
+        Literal["float32", "bfloat16"], typer.Option(help="Of lora's frozen weights.")
     ] = "float32",
     learning_rate: Annotated[
         float | None, typer.Option(help="[default: 4e-4; 1e-5 for the paper's; 3e-4 in C]")
@@ -159,7 +159,7 @@ def train(
 ) -> None:
     """Train a model for FILE's subtask, and measure it. docs/comve.md lists the recipes.
 
-    Example: winohunt comve train train.csv --dev dev.csv --out my-model --precision int8
+    Example: winohunt comve train train.csv --dev dev.csv --out my-model --precision bfloat16
     """
     given = read_examples(file, answers, format, encoding), read_examples(dev, dev_answers, format, encoding)
     rows, dev_rows = training_rows(*given, limit, seed)

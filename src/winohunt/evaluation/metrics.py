@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
 from winohunt.evaluation.tables import MetricRow
@@ -34,6 +34,13 @@ def in_words(row: MetricRow) -> tuple[str, str, str]:
     if row.total is None:
         return "", f"{row.value:.2f}", ""
     return f"{row.count:,} of {row.total:,}", f"{row.value:.1%}", f"{row.low:.1%} to {row.high:.1%}"
+
+
+def figure_lines(figures: Iterable[MetricRow], titles: Mapping[str, str]) -> list[str]:
+    """A Markdown table of the figures that have a title."""
+    by_name = {row.metric: row for row in figures}
+    rows = [f"| {title} | {' | '.join(in_words(by_name[name]))} |" for name, title in titles.items() if name in by_name]
+    return ["| Figure | Count | Value | 95% interval |", "|---|---|---|---|", *rows]
 
 
 def measure_choices(predictions: Sequence[Prediction], most_candidates: int) -> Iterator[MetricRow]:

@@ -59,10 +59,11 @@ def resolve_model(name: str) -> ModelRef:
     return ModelRef(repository, revision if _COMMIT.fullmatch(revision) else _commit_of(repository, revision))
 
 
-def resolve_folder(folder: Path, marker: str) -> ModelRef:
+def resolve_folder(folder: Path, marker: str, prefix: str = "") -> ModelRef:
+    """Only the files whose names begin with `prefix` decide its revision."""
     if not (folder / marker).is_file():
         raise InputError(f"{folder}: no {marker} there; give a folder written by save_pretrained")
-    names = _needed([path.name for path in folder.iterdir() if path.is_file()])
+    names = _needed([path.name for path in folder.glob(f"{prefix}*") if path.is_file()])
     if not any(map(_is_weights, names)):
         raise InputError(f"{folder}: no weights there; give a folder written by save_pretrained")
     hashes = {name: file_sha256(folder / name) for name in names}

@@ -28,7 +28,7 @@ def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
         adapter = "packaged" if is_its_use else "none"
     if adapter != "none":
         folder = PACKAGED_ADAPTER if adapter == "packaged" else Path(adapter).expanduser()
-        models["adapter"] = resolve_folder(folder, _ADAPTER_CONFIG)
+        models["adapter"] = resolve_folder(folder, _ADAPTER_CONFIG, prefix="adapter_")
         _check_base(folder, members)
     precision = fastest_precision() if lm.precision == "auto" else lm.precision
     return lm.model_copy(update={"method": method, "adapter": adapter, "precision": precision}), models

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from peft import get_peft_model_state_dict
-from safetensors.torch import save_file
 from transformers import AutoModelForMaskedLM
 
 from winohunt.hashing import digest
@@ -17,14 +15,15 @@ from winohunt.problems.substitution import substitute
 from winohunt.scoring.encoding import encode
 from winohunt.scoring.masked import plan_masked
 from winohunt.scoring.passes import Pass, read_scores
-from winohunt.training.lora import Recipe, TopLayerAdapter, length_batches, optimise
+from winohunt.training.lora import CHECKPOINT, TopLayerAdapter, length_batches, optimise
+from winohunt.training.recipe import Recipe
 
 _REMEMBERING = 0.02
 
 
 def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, folder: Path) -> None:
     """Write PEFT's two files into `folder`. Twins share a batch, so that what they have in common cancels."""
-    tokenizer, network = load(model, AutoModelForMaskedLM, recipe.dtype)
+    tokenizer, network = load(model, AutoModelForMaskedLM, getattr(torch, recipe.precision))
     filled = [
         [substitute(row.problem, candidate).without_article() for candidate in range(len(row.problem.candidates))]
         for row in rows
@@ -56,11 +55,5 @@ def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, fo
     folder.mkdir(parents=True, exist_ok=True)
     job = digest(model.identity, [(row.problem.problem_id, row.label) for row in rows])
     optimise(adapter.peft, length_batches(list(groups.values()), lengths, recipe), loss_of, recipe, folder, job)
-
-    config = adapter.peft.peft_config["default"]
-    config.base_model_name_or_path = Path(model.location).name if model.is_local else model.location
-    config.revision = None if model.is_local else model.revision
-    config.inference_mode = True
-    config.save_pretrained(str(folder))
-    weights = get_peft_model_state_dict(adapter.peft, save_embedding_layers=False)
-    save_file({name: weight.half() for name, weight in weights.items()}, folder / "adapter_model.safetensors")
+    adapter.save(model, folder)
+    (folder / CHECKPOINT).unlink()

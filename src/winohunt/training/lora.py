@@ -3,9 +3,9 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
@@ -18,26 +18,9 @@ from winohunt.models.hub import ModelRef
 from winohunt.models.loading import device, model_inputs, use_available_cores
 from winohunt.progress import count_bar
 from winohunt.terminal import note
-from winohunt.training.int8 import multiply_in_int8
+from winohunt.training.recipe import Recipe
 
 CHECKPOINT = "checkpoint.pt"
-
-
-@dataclass(frozen=True)
-class Recipe:
-    epochs: int = 2
-    layers: int = 12
-    rank: int = 16
-    alpha: int = 32
-    learning_rate: float = 2e-4
-    batch_size: int = 16
-    seed: int = 0
-    # The precision of the products with frozen weights. The adapter itself is always float32.
-    precision: Literal["float32", "bfloat16", "int8"] = "float32"
-
-    @property
-    def dtype(self) -> torch.dtype:
-        return torch.bfloat16 if self.precision == "bfloat16" else torch.float32
 
 
 class TopLayerAdapter:
@@ -67,8 +50,6 @@ class TopLayerAdapter:
             if hasattr(module, "cast_input_dtype_enabled"):
                 # autocast narrows the small weights instead
                 module.cast_input_dtype_enabled = False  # type: ignore[assignment]
-        if recipe.precision == "int8":
-            multiply_in_int8(self._layers)
 
     @contextmanager
     def reading(self, sequences: Sequence[tuple[int, ...]]) -> Iterator[dict[str, torch.Tensor]]:
@@ -142,9 +123,6 @@ def optimise(
     memory, weight_decay = (0.999, 0.0) if is_plain else (0.98, 0.01)
     optimiser = torch.optim.AdamW(weights.values(), betas=(0.9, memory), weight_decay=weight_decay, fused=True)
     job, checkpoint, done = digest(job, asdict(recipe)), folder / CHECKPOINT, 0
-    if recipe.precision == "int8":  # the first batch sets the scales, whether or not this run is a resumed one
-        loss_of(batches[0], 0).backward()
-        optimiser.zero_grad()
     if checkpoint.exists():
         saved = torch.load(checkpoint, map_location=device())
         if saved["job"] != job:

@@ -33,7 +33,7 @@ class Plan(BaseModel, frozen=True):
     epochs: int
     batch_size: int
     learning_rate: float
-    precision: Literal["float32", "bfloat16", "int8"]
+    precision: Literal["float32", "bfloat16"]
     seed: int
     layers: int | None = None
     rank: int | None = None

@@ -25,7 +25,8 @@ from winohunt.lake.store import json_bytes
 from winohunt.models.hub import resolve_model
 from winohunt.scoring.fitted import read_json, write_trained_on
 from winohunt.terminal import note
-from winohunt.training.lora import CHECKPOINT, Recipe
+from winohunt.training.lora import CHECKPOINT
+from winohunt.training.recipe import Recipe
 
 _UNFINISHED = "unfinished.plan"
 

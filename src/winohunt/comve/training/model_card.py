@@ -4,7 +4,7 @@ from pathlib import Path
 
 from winohunt.comve.metrics import HEADLINES
 from winohunt.comve.models.card import Card, Plan
-from winohunt.evaluation.metrics import in_words
+from winohunt.evaluation.metrics import figure_lines
 
 _JOBS = {
     "A": "chooses which of two statements is against common sense",
@@ -24,9 +24,6 @@ _PAPERS = (
 
 def model_card(card: Card) -> str:
     plan = card.plan
-    figures = [
-        f"| {title} | {' | '.join(in_words(row))} |" for name, title in HEADLINES.items() if (row := card.metric(name))
-    ]
     return "\n".join(
         [
             f"# ComVE subtask {plan.subtask}: {plan.architecture} on {Path(plan.base).name.partition('@')[0]}",
@@ -44,9 +41,7 @@ def model_card(card: Card) -> str:
             "",
             f"## On {card.dev_rows:,} dev rows, none of which it was trained on",
             "",
-            "| Figure | Count | Value | 95% interval |",
-            "|---|---|---|---|",
-            *figures,
+            *figure_lines(card.dev, HEADLINES),
             "",
             "## Limits and licence",
             "",

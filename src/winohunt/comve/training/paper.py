@@ -13,7 +13,8 @@ from winohunt.comve.reading import Example
 from winohunt.models.hub import ModelRef
 from winohunt.models.loading import device
 from winohunt.terminal import note
-from winohunt.training.lora import CHECKPOINT, Recipe, length_batches, optimise
+from winohunt.training.lora import CHECKPOINT, length_batches, optimise
+from winohunt.training.recipe import Recipe
 
 # A checkpoint holds all of BERT three times over.
 _CHECKPOINT_STEPS = 125

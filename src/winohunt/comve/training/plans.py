@@ -27,7 +27,7 @@ class Options:
     layers: int | None = None
     rank: int | None = None
     folds: int = 1
-    precision: Literal["float32", "bfloat16", "int8"] = "float32"
+    precision: Literal["float32", "bfloat16"] = "float32"
     seed: int = 0
 
 

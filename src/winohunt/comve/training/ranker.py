@@ -12,11 +12,12 @@ from winohunt.comve.models.ranker import encode_candidates, load_encoder, new_he
 from winohunt.comve.reading import Example
 from winohunt.models.hub import ModelRef
 from winohunt.models.loading import batches_by_length, device
-from winohunt.training.lora import Recipe, TopLayerAdapter, length_batches, optimise
+from winohunt.training.lora import TopLayerAdapter, length_batches, optimise
+from winohunt.training.recipe import Recipe
 
 
 def train_ranker(examples: Sequence[Example], base: ModelRef, recipe: Recipe, folder: Path, job: str) -> None:
-    tokenizer, network = load_encoder(base, recipe.dtype)
+    tokenizer, network = load_encoder(base, getattr(torch, recipe.precision))
     encoded = encode_candidates(tokenizer, network, [each.problem for each in examples])
     adapter = TopLayerAdapter(tokenizer, network, recipe)
     head = new_head(network)

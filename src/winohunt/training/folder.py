@@ -1,0 +1,96 @@
+"""Trains and fits into a folder that a run can use as it is, and that a stopped training resumes from."""
+
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from winohunt.errors import InputError
+from winohunt.evaluation.tables import MetricRow
+from winohunt.hashing import digest
+from winohunt.lake.store import Lake, json_bytes
+from winohunt.models.hub import ModelRef, resolve_model
+from winohunt.scoring.fitted import FIT_FILE, read_json, write_trained_on
+from winohunt.scoring.methods import method_for
+from winohunt.training.fitting import fit_psl, measure_fit
+from winohunt.training.model_card import model_card
+from winohunt.training.recipe import Recipe
+from winohunt.training.split import Split
+from winohunt.winograd.graph import GRAPH
+from winohunt.winograd.settings import Settings
+from winohunt.winograd.submission import collection_tables
+
+EXPERIMENT_FILE = "fitted.toml"
+_PLAN_FILE = "training.json"
+_WEIGHTS_FILE = "adapter_model.safetensors"
+
+
+class Plan(BaseModel):
+    """What decides the adapter's weights. With no recipe there is no adapter."""
+
+    base: str | None
+    data: str
+    recipe: Recipe | None
+
+
+def train_into(folder: Path, split: Split, recipe: Recipe | None, settings: Settings, lake: Lake) -> list[MetricRow]:
+    """Gives the figures on the choose part. A folder whose adapter is finished is only fitted again."""
+    settings = _with_adapter(settings, "none")
+    GRAPH.set_up(settings, collection_tables(split.fit), lake)  # a bad setting must not wait for the training's end
+    base = _base_of(settings) if recipe else None
+    data = digest([(row.problem.problem_id, row.label) for row in split.train])
+    _claim(folder, Plan(base=base.identity if base else None, data=data, recipe=recipe))
+    if base and recipe:
+        if not (folder / _WEIGHTS_FILE).exists():
+            from winohunt.training.adapter import train_adapter
+
+            train_adapter(split.train, base, recipe, folder)
+        write_trained_on(folder, (row.problem.text for row in split.train + split.fit))
+        settings = _with_adapter(settings, str(folder.resolve()))
+    settings = settings.model_copy(update={"psl": fit_psl(split, settings, lake)})
+    figures = measure_fit(split.choose, settings, lake)
+    if base and recipe:
+        (folder / FIT_FILE).write_bytes(json_bytes(settings.psl))
+        (folder / "README.md").write_text(model_card(base, asdict(recipe), split, settings, figures), encoding="utf-8")
+        shutil.copymode(folder / FIT_FILE, folder / _WEIGHTS_FILE)  # safetensors lets only its owner read it
+    (folder / EXPERIMENT_FILE).write_text(_as_toml(settings), encoding="utf-8")
+    return figures
+
+
+def _with_adapter(settings: Settings, adapter: str) -> Settings:
+    return settings.model_copy(update={"lm": settings.lm.model_copy(update={"adapter": adapter})})
+
+
+def _base_of(settings: Settings) -> ModelRef:
+    lm = settings.lm
+    if (
+        lm.scores
+        or not isinstance(lm.model, str)
+        or method_for(model := resolve_model(lm.model), lm.method) != "masked"
+    ):
+        raise InputError(
+            "an adapter is for one model with lm.method=masked; to fit the weights alone, add --no-adapter"
+        )
+    return model
+
+
+def _claim(folder: Path, plan: Plan) -> None:
+    if (folder / _PLAN_FILE).exists():
+        if changed := [name for name, value in read_json(folder / _PLAN_FILE, Plan) if getattr(plan, name) != value]:
+            raise InputError(f"--out {folder}: its training differs in {', '.join(changed)}; choose another folder")
+    elif folder.is_file() or any(folder.glob("*")):
+        raise InputError(f"--out {folder}: it holds other things; choose a new or empty folder")
+    else:
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _PLAN_FILE).write_bytes(json_bytes(plan))
+
+
+def _as_toml(settings: Settings) -> str:
+    """The settings that differ from their defaults. JSON's strings, numbers and lists are TOML's too."""
+    return "".join(
+        f"{section}.{name} = {json.dumps(value, ensure_ascii=False)}\n"
+        for section, values in settings.model_dump(exclude_defaults=True).items()
+        for name, value in values.items()
+    )

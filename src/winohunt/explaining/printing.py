@@ -108,7 +108,7 @@ def _text(text: FoundText, explanation: Explanation, is_whole: bool) -> Table:
         lines.append(Text.assemble(*pair, plain(f"  {each.role}", "dim")))
     for rule in text.rules:
         weight = "not grounded" if rule.weight is None else f"weight {rule.weight:.3f}"
-        detail = ", ".join([rule.rule, weight, *rule.cues])
+        detail = " · ".join(filter(None, (f"{rule.rule} rule", weight, ", ".join(rule.cues))))
         lines.append(Text.assemble("⇒ ", _leaning(rule, explanation), plain(f"  {detail}", "dim")))
     bullet.add_row(Text("•", _colour(text.candidate)), Group(*lines))
     return bullet

@@ -86,7 +86,7 @@ class Figures:
             yield Tile("Answers", f"{problems:,}", ("The file has no labels, so there is no accuracy.",))
         if (groups := single.get("group_accuracy")) and groups.total != single["accuracy"].total:
             yield _share_tile("Whole groups right", groups)
-        for name, title in {"lm_accuracy": "Language model alone", "copied": "Statements just copied"}.items():
+        for name, title in {"lm_accuracy": "Model alone", "copied": "Statements just copied"}.items():
             if name in single:
                 yield _share_tile(title, single[name])
         if votes := single.get("knowledge_votes"):
@@ -97,7 +97,7 @@ class Figures:
             yield Tile("Calibration error", f"{error.value:.1%}", ("the mean gap between confidence and accuracy",))
         if "fixed" in single:
             fixed, broken, p_value = single["fixed"].count, single["broken"].count, single["knowledge_p_value"].value
-            details = "answers, by knowledge", f"p = {p_value:.2g}, McNemar"
+            details = "by knowledge", f"p = {p_value:.2g}, McNemar"
             yield Tile("Fixed / broken", f"{fixed:,} / {broken:,}", details)
 
     def own_points(self) -> list[Point]:

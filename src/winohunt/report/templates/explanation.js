@@ -33,7 +33,7 @@ function beliefs({ candidates }) {
 function verdict({ question, answer, answer_text, label, candidates }) {
   const judged = label === answer
     ? el("span", "chip right", "✓ right")
-    : [el("span", "chip wrong", "✗ wrong"), el("small", "", " The label is “", candidates?.[label]?.text, "”.")];
+    : [el("span", "chip wrong", "✗ wrong"), el("small", "", " Label: “", candidates?.[label]?.text, "”")];
   return el("p", "", question, " ", el("b", "", entity(answer_text, answer)), " ", label !== undefined && judged);
 }
 
@@ -51,7 +51,7 @@ function foundText(text, { candidates }) {
     return el("li", "", left, " ↔ ", right, " ", el("small", "", role));
   });
   const leanings = (text.rules ?? []).map(({ rule, candidate, is_against, weight, cues = [] }) => {
-    const details = [rule, weight === undefined ? "not grounded" : `weight ${weight.toFixed(3)}`, ...cues].join(", ");
+    const details = joined([`${rule} rule`, weight === undefined ? "not grounded" : `weight ${weight.toFixed(3)}`, cues.join(", ")], " · ");
     const side = el("b", "", is_against ? "Against " : "For ");
     return el("li", "", side, entity(candidates[candidate].text, candidate), " ", el("small", "", details));
   });

@@ -1,0 +1,48 @@
+"""Takes the README's picture of the report: `python -m docs.picture --lake DIR`. It needs Chromium and its driver."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from tests.report.browser import chromium
+
+from winohunt.analysis.catalogue import LATEST, Catalogue
+from winohunt.analysis.entries import read_entries
+from winohunt.lake.store import Lake
+from winohunt.report.page import whole_report
+from winohunt.report.payload import tags_of
+
+WIDTH, MOST_BYTES = 1200, 250_000
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--lake")
+    parser.add_argument("--version", default=LATEST)
+    parser.add_argument("--position", type=int, help="the problem to open; by default, one that knowledge fixed")
+    parser.add_argument("--output", type=Path, default=Path(__file__).with_name("report.png"))
+    options = parser.parse_args()
+    catalogue = Catalogue(Lake(options.lake))
+    version = catalogue.find(options.version)
+    entries = read_entries(catalogue, version)
+    best = max(entries, key=lambda entry: [tag in tags_of(entry) for tag in ("fixed", "right", "votes")])
+    with tempfile.TemporaryDirectory() as folder, chromium() as browser:
+        (page := Path(folder, "report.html")).write_text(whole_report(catalogue, version), "utf-8")
+        browser.resize(WIDTH, 900)
+        browser.get(page.as_uri())
+        browser.one(".problem")
+        browser.one("#search").send_keys((best if options.position is None else entries[options.position]).problem_id)
+        browser.one(".problem summary").click()
+        box = browser.one(".explanation").rect
+        browser.execute_script("document.activeElement.blur(); scrollTo(0, 0)")
+        # The picture ends with the explanation, or as much sooner as its size asks.
+        for height in range(int(min(box["y"] + box["height"] + 12, box["y"] + 420)), 0, -40):
+            browser.resize(WIDTH, height)
+            if len(picture := browser.get_screenshot_as_png()) < MOST_BYTES:
+                break
+    options.output.write_bytes(picture)
+    print(f"{options.output}: {WIDTH} by {height}, {len(picture) / 1000:.0f} kB")
+
+
+if __name__ == "__main__":
+    main()

@@ -174,7 +174,7 @@ def compare(options: argparse.Namespace, scratch: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--problems", type=int, default=1267, help="score the first so many")
-    parser.add_argument("--batch-sizes", type=int, nargs="+", default=[16, 32, 64], help="the harness's best counts")
+    parser.add_argument("--batch-sizes", type=int, nargs="+", default=[32, 64, 128], help="the harness's best counts")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data", help="holds winogrande/dev.jsonl")
     parser.add_argument("--environment", type=Path, default=ROOT / "build" / "harness", help="the harness's, kept")
     parser.add_argument("--work", nargs=4, help=argparse.SUPPRESS)

@@ -12,7 +12,7 @@ from winohunt.lake.store import Lake
 from winohunt.report.page import whole_report
 from winohunt.report.payload import tags_of
 
-WIDTH, MOST_BYTES = 1200, 250_000
+WIDTH, MOST_SHOWN = 1200, 520
 
 
 def main() -> None:
@@ -26,20 +26,21 @@ def main() -> None:
     version = catalogue.find(options.version)
     entries = read_entries(catalogue, version)
     best = max(entries, key=lambda entry: [tag in tags_of(entry) for tag in ("fixed", "right", "votes")])
+    shown = best if options.position is None else entries[options.position]
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
         (page := Path(folder, "report.html")).write_text(whole_report(catalogue, version), "utf-8")
         browser.resize(WIDTH, 900)
         browser.get(page.as_uri())
         browser.one(".problem")
-        browser.one("#search").send_keys((best if options.position is None else entries[options.position]).problem_id)
-        browser.one(".problem summary").click()
-        box = browser.one(".explanation").rect
+        browser.one("#search").send_keys(shown.line)
+        browser.one(f"#problem-{shown.position} summary").click()
+        top = browser.one(".explanation").rect["y"]
         browser.execute_script("document.activeElement.blur(); scrollTo(0, 0)")
-        # The picture ends with the explanation, or as much sooner as its size asks.
-        for height in range(int(min(box["y"] + box["height"] + 12, box["y"] + 420)), 0, -40):
-            browser.resize(WIDTH, height)
-            if len(picture := browser.get_screenshot_as_png()) < MOST_BYTES:
-                break
+        # The picture ends with the explanation or, where that is long, with one of its texts.
+        ends = sorted(each.rect["y"] + each.rect["height"] for each in browser.all(".explanation, .leaning"))
+        height = int(max([end for end in ends if top < end < top + MOST_SHOWN], default=top + MOST_SHOWN)) + 4
+        browser.resize(WIDTH, height)
+        picture = browser.get_screenshot_as_png()
     options.output.write_bytes(picture)
     print(f"{options.output}: {WIDTH} by {height}, {len(picture) / 1000:.0f} kB")
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from winohunt.alignment.matching import Aligned
 from winohunt.alignment.mentions import Mentions
 from winohunt.alignment.roles import Role
-from winohunt.language.wordnet import commonness
 
 _LINKS = {
     word: link
@@ -33,30 +32,17 @@ def link_between(first: Role, second: Role) -> str | None:
 def cues_of(
     mentions: Mentions, text_roles: Sequence[Role], pronoun: Aligned, candidate: Aligned | None = None
 ) -> tuple[str, ...]:
+    """`candidate` is None where the evidence is the candidate's noun in the pronoun's role."""
     own, other = pronoun.own, pronoun.other
-    aligned = [each for each in (pronoun, candidate) if each]
-    arguments = _arguments(mentions.roles, own)
-    shared = arguments & _arguments(text_roles, other)
-    used = {each.own.predicate for each in aligned} | {each.other.head for each in aligned} | shared
     marks = {
         "adjective": own.word_class == "adjective",
-        "rare_predicate": commonness(own.predicate) < 0.3,
-        "common_predicate": any(commonness(each.own.predicate) > 0.6 for each in aligned),
-        "same_argument": bool(shared),
-        "other_argument": bool(arguments) and not shared,
-        "causal": _LINKS.get(own.connective or "") == "cause",
-        "shared_word": bool(_content(mentions.roles) & _content(text_roles) - used),
+        "same_argument": bool(_arguments(mentions.roles, own) & _arguments(text_roles, other)),
+        "one_mention": candidate is not None and candidate.other.head_start == other.head_start,
+        "several_predicates": len({role.predicate_start for role in mentions.pronoun}) > 1,
+        "object": own.role != "agent",
+        "named_rival": candidate is None and None in mentions.heads,
+        "blank": mentions.is_blank,
     }
-    if candidate:
-        held = candidate.other
-        first, last = sorted((held.predicate_start, other.predicate_start))
-        people = [role for role in text_roles if role.predicate_start == held.predicate_start and _is_person(role)]
-        link = link_between(candidate.own, own)
-        marks |= {
-            "two_people": len({role.role for role in people}) > 1,
-            "same_link": link is not None and link == link_between(held, other),
-            "far_apart": any(first < role.predicate_start < last and role.word_class == "verb" for role in text_roles),
-        }
     return tuple(name for name, is_marked in marks.items() if is_marked)
 
 
@@ -69,14 +55,5 @@ def _arguments(roles: Sequence[Role], of: Role) -> set[str]:
     }
 
 
-def _content(roles: Sequence[Role]) -> set[str]:
-    words = {role.predicate for role in roles} | {role.head for role in roles if _is_word(role)}
-    return {word for word in words if commonness(word) < 0.6}
-
-
 def _is_word(role: Role) -> bool:
     return not (role.entity or "").startswith(("pronoun", "speaker", "hearer"))
-
-
-def _is_person(role: Role) -> bool:
-    return role.entity is not None and (role.entity.startswith("name") or role.entity.endswith(("male", "person")))

@@ -19,6 +19,7 @@ class Mentions:
     candidates: tuple[tuple[Role, ...], ...]
     heads: tuple[str | None, ...]
     roles: tuple[Role, ...]
+    is_blank: bool
 
 
 def roles_of_problems(problems: Sequence[Problem]) -> list[list[Role]]:
@@ -39,7 +40,7 @@ def find_mentions(problem: Problem, roles: Sequence[Role]) -> Mentions:
     own = [tuple(role for role in each if sum(role in other for other in held) == 1) for each in held]
     heads = [next((role.head for role in each if (role.entity or "").startswith("noun")), None) for each in own]
     distinct = tuple(head if heads.count(head) == 1 else None for head in heads)
-    return Mentions(pronoun, tuple(own), distinct, tuple(roles))
+    return Mentions(pronoun, tuple(own), distinct, tuple(roles), problem.pronoun == BLANK)
 
 
 def _roles_of(candidate: str, text: str, roles: Sequence[Role]) -> list[Role]:

@@ -1,8 +1,7 @@
-"""What WordNet says of a word: its synonyms, kin, opposites, inflections and kind."""
+"""What WordNet says of a word: its synonyms, opposites, inflections and kind."""
 
-import math
 import warnings
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any, Literal
@@ -44,25 +43,6 @@ def _single_words(lemmas: Iterable[Any], without: str) -> tuple[str, ...]:
 def synonyms(word: str, word_class: WordClass) -> tuple[str, ...]:
     """Up to five, from the word's commonest sense."""
     return _single_words((lemma for sense in _senses(word, word_class, 1) for lemma in sense.lemmas()), word)[:5]
-
-
-@remembered
-def kin(word: str, word_class: WordClass) -> tuple[str, ...]:
-    """Words of much the same meaning: those whose own common senses equal or adjoin one of this word's."""
-    senses = _senses(word, word_class, _COMMON_SENSES)
-    near = [*senses]
-    for sense in senses:
-        adjoining = sense.similar_tos() + sense.also_sees() + sense.verb_groups()
-        if word_class == "verb":
-            adjoining += sense.hypernyms() + sense.hyponyms()
-        near += sorted(adjoining)
-    lemmas = (
-        lemma
-        for sense in near
-        for lemma in sense.lemmas()
-        if sense in _senses(lemma.name(), word_class, _COMMON_SENSES)
-    )
-    return _single_words(lemmas, word)[:24]
 
 
 @remembered
@@ -117,17 +97,3 @@ def noun_kind(word: str) -> Literal["male", "female", "person", "animal", "group
         if senses[0].lexname() == "noun.group"
         else "thing"
     )
-
-
-@cache
-def _counts() -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for line in (fetch_nltk_data() / "wordnet" / "cntlist.rev").read_text("utf-8").splitlines():
-        sense, _, count = line.split()
-        counts[sense.partition("%")[0]] += int(count)
-    return counts
-
-
-def commonness(word: str) -> float:
-    """From 0 for a word that WordNet's tagged texts never use to about 1 for "be"."""
-    return math.log1p(_counts()[word.replace(" ", "_")]) / 10

@@ -13,7 +13,7 @@ from winohunt.training.examples import Example
 # Before any data, a rule has this weight and a cue the factor 1. Both are drawn to that, since most are rare.
 _PRIOR_WEIGHT, _PRIOR_STRENGTH = 0.2, 1.0
 # The margin is the greatest at which the knowledge still votes on this share of the problems that have a pronoun.
-_COVERAGE = 0.4
+_COVERAGE = 0.38
 _SCALES = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
 
 

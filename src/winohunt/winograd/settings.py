@@ -15,7 +15,7 @@ class Knowledge(Section):
     """The NLI model: a Hugging Face name or a folder. Its config must have the label `entailment`."""
     parsed: int = Field(100, ge=0)
     """How many of a problem's snippets are parsed, so that those that align go to the NLI model first."""
-    shortlist: int = Field(20, ge=1)
+    shortlist: int = Field(15, ge=1)
     """The most snippets of a problem that the NLI model judges."""
     limit: int = Field(10, ge=1)
     """The most texts that are kept as a problem's knowledge."""

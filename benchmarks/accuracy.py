@@ -1,0 +1,122 @@
+"""Accuracy on the evaluation sets: the paper's two tables, the headline figures, and what the knowledge adds."""
+
+import argparse
+import json
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+import pandas as pd
+from public_sets import BERT, EVALUATION, WITH_CORPORA, PublicSets, print_table, settings
+
+from winohunt.lake.table import Tables
+from winohunt.pipeline.cached import cached_tables
+from winohunt.problems.reading import read_collection
+from winohunt.winograd.graph import GRAPH
+from winohunt.winograd.submission import collection_tables
+
+# Right, whole pairs right, and second candidate chosen, each as WSC273 / WSC285.
+PUBLISHED = {
+    "Trinh and Le": ("174 / 180", "42 / 44", "142 / 146"),
+    "BERT": ("173 / 179", "36 / 37", "129 / 131"),
+    "Trinh and Le with knowledge": ("189 / 195", "60 / 61", "143 / 148"),
+    "BERT with knowledge": ("194 / 200", "57 / 58", "130 / 134"),
+}
+EARLIER = {"Sharma et al. 2015": 49, "Liu et al. 2017": 43, "Emami et al. 2018": 119}
+
+
+def solved(sets: PublicSets, name: str, *overrides: str, experiment: str = "default") -> Tables:
+    collection = collection_tables(read_collection(sets.data / EVALUATION[name]).rows)
+    setup = GRAPH.set_up(settings(*overrides, experiment=experiment), collection, sets.lake)
+    return cached_tables(GRAPH, setup, collection, sets.lake, [stage.name for stage in GRAPH.stages[1:]])
+
+
+def metrics(tables: Tables) -> pd.DataFrame:
+    return tables["metrics"].to_pandas().drop_duplicates("metric").set_index("metric")
+
+
+def counted(row: pd.Series) -> str:
+    return f"{row['count']:,.0f} of {row['total']:,.0f} ({row['value']:.1%})"
+
+
+def paper_counts(tables: Tables, column: str = "answer") -> list[str]:
+    rows = tables["predictions"].to_pandas()
+    rows["is_right"] = rows[column] == rows["label"]
+    counts = [
+        (part["is_right"].sum(), part.groupby("group_id")["is_right"].all().sum(), (part[column] == 1).sum())
+        for part in (rows[:273], rows)
+    ]
+    return [f"{early} / {late}" for early, late in zip(*counts, strict=True)]
+
+
+def paper_tables(sets: PublicSets) -> None:
+    ours = []
+    folder = sets.data / "paper"
+    for system, file, kind in (("Trinh and Le", "trinh_le", "probability"), ("BERT", "bert", "log")):
+        scores = f"lm.scores={folder / f'scores_{file}.csv'}", f"lm.scores_kind={kind}"
+        for texts, title in (("retrieved", "its retrieved texts"), ("picked", "its picked texts (upper bound)")):
+            source = f"hunt.sources={json.dumps([f'file:{folder}/texts_{texts}.jsonl'])}"
+            tables = solved(sets, "WSC285", *scores, source, experiment="paper")
+            if texts == "retrieved":
+                ours.append([f"Replay: {system}", *paper_counts(tables, "lm_answer")])
+            ours.append([f"Replay: {system} with {title}", *paper_counts(tables)])
+    tables = solved(sets, "WSC285", experiment="paper")
+    ours += [["`paper`, BERT alone", *paper_counts(tables, "lm_answer")], ["`paper`", *paper_counts(tables)]]
+    ours += [["`default`", *paper_counts(solved(sets, "WSC285"))]]
+    ours += [["`default` with the corpora", *paper_counts(solved(sets, "WSC285", WITH_CORPORA))]]
+    rows = [[f"Published: {system}", *counts] for system, counts in PUBLISHED.items()] + ours
+    earlier = [[f"Published: {system}", f"{right} / -"] for system, right in EARLIER.items()]
+    print_table(["System", "Right"], earlier + [row[:2] for row in rows])
+    print_table(["System", "Whole groups right", "Second candidate chosen"], [[row[0], *row[2:]] for row in rows])
+
+
+def headline(sets: PublicSets, names: Sequence[str]) -> None:
+    rows = []
+    for name in names:
+        found = metrics(solved(sets, name))
+        right, error = found.loc["accuracy"], found.loc["calibration_error", "value"]
+        interval = f"{right['low']:.1%} to {right['high']:.1%}"
+        rows.append([name, counted(right), interval, counted(found.loc["group_accuracy"]), f"{error:.3f}"])
+    print_table(["Set", "Right", "95% interval", "Whole groups right", "Calibration error"], rows)
+
+
+def knowledge(sets: PublicSets, names: Sequence[str]) -> None:
+    rows = []
+    for name in names:
+        with tempfile.TemporaryDirectory() as folder:
+            unrelated = _unrelated_texts(solved(sets, name, WITH_CORPORA), Path(folder, "unrelated.jsonl"))
+            for title, sources in (("embedded", ()), ("with the corpora", (WITH_CORPORA,)), ("control", (unrelated,))):
+                bert, default = (metrics(solved(sets, name, *sources, *model)) for model in ((BERT,), ()))
+                right = counted(bert.loc["knowledge_accuracy"]) if "knowledge_accuracy" in bert.index else "-"
+                rows.append([name, title, counted(bert.loc["knowledge_votes"]), right, _gain(bert), _gain(default)])
+    print_table(["Set", "Texts", "Votes", "Right votes", "BERT-base", "`default`"], rows)
+
+
+def _gain(found: pd.DataFrame) -> str:
+    alone, fixed, broken = (int(found.loc[name, "count"]) for name in ("lm_accuracy", "fixed", "broken"))
+    return f"{alone} + {fixed} - {broken} (p = {found.loc['knowledge_p_value', 'value']:.2g})"
+
+
+def _unrelated_texts(tables: Tables, path: Path) -> str:
+    """A source that gives each problem the knowledge of the one half a collection away."""
+    texts = tables["labels"].to_pandas().merge(tables["knowledge"].to_pandas(), on="problem_id")
+    count = tables["labels"].num_rows
+    texts.assign(position=(texts["position"] + count // 2) % count)[["position", "text"]].to_json(
+        path, orient="records", lines=True
+    )
+    return f"hunt.sources={json.dumps([f'file:{path}'])}"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("report", choices=["paper", "headline", "knowledge"])
+    parser.add_argument("--sets", nargs="+", choices=EVALUATION, default=list(EVALUATION))
+    sets = PublicSets(parser)
+    if sets.options.report == "paper":
+        paper_tables(sets)
+    else:
+        {"headline": headline, "knowledge": knowledge}[sets.options.report](sets, sets.options.sets)
+
+
+if __name__ == "__main__":
+    main()

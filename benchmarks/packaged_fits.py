@@ -1,0 +1,30 @@
+"""Fits the package's rule weights, and the balance and calibration of each model that has no adapter."""
+
+import argparse
+import json
+
+from public_sets import BERT, WITH_CORPORA, PublicSets, settings
+
+from winohunt.training.fitting import fit_psl
+from winohunt.winograd.set_up import RULE_WEIGHTS, UNTUNED_FITS
+
+MODELS = BERT, "lm.model=distilbert/distilroberta-base"
+
+
+def main() -> None:
+    sets = PublicSets(argparse.ArgumentParser(description=__doc__))
+    split, fits = sets.split(), {}
+    for model in MODELS:
+        chosen = settings(WITH_CORPORA, model, "lm.adapter=none")
+        fit = fit_psl(split, chosen, sets.lake)
+        fits[f"{chosen.lm.model} masked"] = fit.model_dump(include={"w_knowledge", "temperature"})
+    # Any other model gets the least trust in the knowledge that one of these was given.
+    fits["other"] = min(fits.values(), key=lambda each: each["w_knowledge"])
+    UNTUNED_FITS.write_text(json.dumps(fits, indent=2) + "\n")
+    weights = fit.model_dump(exclude_defaults=True, exclude={"w_knowledge", "temperature"})
+    RULE_WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
+    print(f"Wrote {RULE_WEIGHTS} and {UNTUNED_FITS}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,74 @@
+import json
+from pathlib import Path
+
+import pytest
+import torch
+from peft import PeftModel
+from safetensors.torch import load_file
+from tests.pipeline import support
+from tests.scoring import conftest as scoring
+from transformers import AutoModelForMaskedLM
+
+from winohunt.training import lora
+
+desk, save_model, tiny_masked = support.desk, scoring.save_model, scoring.tiny_masked
+
+
+@pytest.fixture
+def train(desk, tiny_masked):
+    """The last word decides each answer, which a model with random weights has to learn."""
+    rows = (
+        {"text": f"In {number}, Ann met Bo as [she] {word}.", "candidates": ["Ann", "Bo"], "answer": answer}
+        | {"group": str(number)}
+        for number in range(100)
+        for word, answer in (("won", "A"), ("fell", "B"))
+    )
+    problems = desk.write("train.jsonl", "\n".join(map(json.dumps, rows)))
+    options = "--train", problems, "--exclude", desk.problems(1), "--epochs", 7, "--learning-rate", 0.02
+    settings = "--set", f"lm.model={tiny_masked}", "--set", "hunt.sources=[]"
+    return lambda *more: desk("train", *options, *settings, "--json", *more)
+
+
+def test_an_adapter_learns_loads_with_peft_alone_and_warns_of_its_own_problems(desk, train, tiny_masked):
+    figures = {row["metric"]: row["value"] for row in train("--out", "mine").json["metrics"]}
+    assert figures["accuracy"] > 0.9
+    assert not Path("mine", lora.CHECKPOINT).exists()
+    assert "| Problems trained on | 1" in Path("mine/README.md").read_text()
+    network = PeftModel.from_pretrained(AutoModelForMaskedLM.from_pretrained(tiny_masked), "mine")
+    assert any(weight.any() for name, weight in network.named_parameters() if "lora_B" in name)
+
+    done = desk("run", "train.jsonl", "--experiment", "mine/fitted.toml", "--no-airflow", "--json")
+    assert done.json["settings"]["psl"] == json.loads(Path("mine/fit.json").read_text())
+    assert "the adapter was trained on 1" in done.err
+
+
+def test_a_stopped_training_resumes_to_the_same_weights(train, monkeypatch):
+    assert train("--out", "whole").code == 0
+    steps = iter(range(60))
+    with monkeypatch.context() as patch, pytest.raises(StopIteration):
+        patch.setattr(lora, "use_available_cores", lambda: next(steps))
+        train("--out", "resumed")
+    assert "Resuming at step 50" in train("--out", "resumed").err
+    torch.testing.assert_close(*(load_file(f"{name}/adapter_model.safetensors") for name in ("whole", "resumed")))
+    assert "its training differs in recipe" in train("--out", "resumed", "--seed", 1).err
+
+
+def test_no_adapter_fits_the_model_as_it_is(train):
+    assert train("--out", "plain", "--no-adapter").code == 0
+    assert 'lm.adapter = "none"' in (fitted := Path("plain/fitted.toml").read_text())
+    assert "psl.temperature = " in fitted
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--out", "."], "it holds other things"),
+        (["--out", "new", "--set", "lm.method=pll"], "add --no-adapter"),
+        (["--out", "new", "--learning-rate", "nan"], "give a number above 0"),
+        (["--out", "new", "--set", "hunt.sources=[corpus:absent]"], "no corpus 'absent'"),
+    ],
+)
+def test_bad_options_are_refused_before_any_training(train, options, message):
+    done = train(*options)
+    assert (done.code, message in done.err) == (2, True)
+    assert not Path("new").exists() and not Path("lake").exists()

@@ -1,0 +1,27 @@
+import json
+import shutil
+
+import pytest
+
+from winohunt.hunting.entailment import Entailment
+from winohunt.hunting.nli_labels import label_places
+from winohunt.models.hub import fetch_model, resolve_model
+from winohunt.winograd.settings import Knowledge
+
+PREMISE = "The porter could not lift the trunk because it was too heavy."
+
+
+def test_a_paraphrase_outranks_a_text_that_shares_more_words():
+    texts = "The luggage weighed too much for him to pick up.", "The heavy porter could lift the trunk of the car."
+    judge = Entailment(resolve_model(Knowledge().model)).judge
+    (paraphrase, _), (keywords, _) = together = judge([(PREMISE, text) for text in texts])
+    assert paraphrase > 0.5 > keywords
+    assert judge([(PREMISE, texts[1])])[0] == pytest.approx(together[1], abs=1e-4)
+
+
+def test_the_labels_order_is_read_from_the_config(tmp_path):
+    config = json.loads((fetch_model(resolve_model(Knowledge().model)) / "config.json").read_text())
+    config["id2label"] = {"0": "NEUTRAL", "1": "CONTRADICTION", "2": "ENTAILMENT"}
+    shutil.copy(__file__, tmp_path / "model.safetensors")
+    (tmp_path / "config.json").write_text(json.dumps(config))
+    assert label_places(resolve_model(str(tmp_path))) == (2, 1)

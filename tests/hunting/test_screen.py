@@ -1,0 +1,35 @@
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from winohunt.hunting.screen import Screen
+from winohunt.problems.reading import read_collection
+
+TEN = "one two three four five six seven eight nine ten"
+LONG = "Rain fell on the valley all through that night. A tired shepherd carried the lamb because it was lame."
+
+
+def test_the_line_is_at_80_percent_of_the_distinct_words_of_any_problem():
+    screen = Screen({"a": "The jug broke.", "b": TEN})
+    assert screen.quotation_in("EIGHT, seven, six, five, four, three, two, one: go!").problem_id == "b"
+    assert screen.quotation_in("Seven, six, five, four, three, two, one, one: go!") is None
+
+
+def test_one_sentence_of_a_long_problem_is_a_quotation():
+    found = Screen({"a": LONG}).quotation_in("A tired shepherd carried the lamb because it was lame (the lamb).")
+    assert "sentence" in found.reason
+
+
+@given(st.lists(st.sampled_from(TEN.split()), min_size=1), st.lists(st.sampled_from([*TEN.split(), "x"])))
+def test_the_index_drops_all_that_the_plain_rule_does(problem, text):
+    if len(set(problem) & set(text)) * 5 >= len(set(problem)) * 4:
+        assert Screen({"a": " ".join(problem)}).quotation_in(" ".join(text))
+
+
+def test_the_papers_retrieved_snippets_that_quote_a_schema_are_dropped(shared_data):
+    rows = read_collection(shared_data / "wsc" / "WSCollection-2019-285.xml").rows
+    screen = Screen({row.problem.problem_id: row.problem.text for row in rows})
+    lines = (shared_data / "paper" / "texts_retrieved.jsonl").read_text("utf-8").splitlines()
+    reasons = [found.reason for line in lines if (found := screen.quotation_in(json.loads(line)["text"]))]
+    assert reasons == ["holds 80% of a problem's words"] * 46

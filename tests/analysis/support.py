@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from tests.pipeline.support import Done
 
 from winohunt.analysis.catalogue import Catalogue
 from winohunt.cli import main
@@ -38,18 +39,6 @@ DECISIVE = {"psl.margin": 0, "psl.w_knowledge": 50, "psl.temperature": 1}
 DECISIVE |= {f"psl.w_{rule}": 1 for rule in RULES} | {f"psl.cue_{cue}": 1 for cue in CUES}
 WINOGRAD = ["sample/fast", "sample/given", "grown/given", "bare/given", "odd/hunted"]
 COMVE = ["comve-a/first", "comve-a/second", "comve-b/first", "comve-c/first"]
-
-
-@dataclass
-class Done:
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        assert self.code == 0, self.err
-        return json.loads(self.out)
 
 
 @dataclass

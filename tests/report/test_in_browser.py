@@ -105,5 +105,5 @@ def test_every_kind_of_version_opens_and_fits_a_phone(browser, show, name):
     show(name)
     open_everything(browser)
     assert browser.execute_script("return document.documentElement.scrollWidth") == 360
-    for shown in browser.execute_script("return [...document.querySelectorAll('.problem')].map((x) => x.innerText)"):
-        assert {"undefined", "NaN", "[object", "false"}.isdisjoint(shown.split()[:30])
+    shown = browser.execute_script("return document.body.innerText")
+    assert [slip for slip in ("undefined", "NaN", "[object") if slip in shown] == []

@@ -109,8 +109,7 @@ def _side(version: Version, right: int) -> Side:
 
 
 def _inputs(version: Version) -> dict[str, JsonValue]:
-    manifest = version.manifest
-    parts = {"models": manifest.models, "inputs": manifest.inputs, "stage_versions": manifest.stage_versions}
+    parts = version.manifest.model_dump(include={"models", "inputs", "stage_versions"})
     return {f"{part}.{key}": value for part, values in parts.items() for key, value in values.items()}
 
 

@@ -48,7 +48,7 @@ def compare(
     for outcome, (title, style) in _OUTCOMES.items():
         if flips := [flip for flip in found.flips if flip.outcome == outcome]:
             shown = flips if is_whole else flips[:_FEW]
-            rows = [[plain(str(flip.position), style), flip.text, flip.a, flip.b] for flip in shown]
+            rows = [(plain(str(flip.position), style), flip.text, flip.a, flip.b) for flip in shown]
             out.print()
             show_table([title, "Problem", "A", "B"], rows, {title})
             if len(shown) < len(flips):

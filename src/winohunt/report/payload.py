@@ -45,7 +45,8 @@ def tags_of(entry: Entry) -> list[str]:
 
 def packed_explanations(explainer: Explainer, count: int, budget: int) -> Parts:
     """Each part is as full as the one before, or leaner if that keeps the whole within `budget` bytes."""
-    limits, parts = list(_TEXT_LIMITS), []
+    limits = list(_TEXT_LIMITS)
+    parts: list[str] = []
     for start in range(0, count, PART_SIZE):
         end = min(count, start + PART_SIZE)
         explanations = explainer.explain(range(start, end))

@@ -2,26 +2,25 @@
 
 import torch
 
+from winohunt.models.products import Product
+
 # So many tokens' logits stay in the processor's cache, and those of the whole vocabulary never exist at once.
 _TOKENS_AT_ONCE = 1024
 
 
-class LinearHead(torch.nn.Module):
+class LinearHead:
     """For inference only."""
 
     def __init__(self, layer: torch.nn.Module) -> None:
-        super().__init__()
         assert isinstance(layer, torch.nn.Linear)
         # A shift of all logits changes no probability. GPT-2's lie near -100, where float32 rounds far more coarsely.
-        self.weight = layer.weight - layer.weight.mean(0)
-        self.bias = self.weight.new_zeros(len(self.weight)) if layer.bias is None else layer.bias
-
-    def forward(self, states: torch.Tensor) -> torch.Tensor:
-        """The logarithm of each state's softmax denominator, [states, 1]."""
-        parts = zip(self.weight.split(_TOKENS_AT_ONCE), self.bias.split(_TOKENS_AT_ONCE), strict=True)
-        sums = [torch.nn.functional.linear(states, weight, bias).logsumexp(1) for weight, bias in parts]
-        return torch.stack(sums, 1).logsumexp(1, keepdim=True)
+        self._weight, self._shift = layer.weight, layer.weight.mean(0)
+        self._bias = layer.weight.new_zeros(len(layer.weight)) if layer.bias is None else layer.bias
+        parts = zip(self._weight.split(_TOKENS_AT_ONCE), self._bias.split(_TOKENS_AT_ONCE), strict=True)
+        self._parts = [Product(weight - self._shift, bias, torch.float32) for weight, bias in parts]
 
     def log_probabilities(self, states: torch.Tensor, slots: list[int], tokens: list[int]) -> torch.Tensor:
         """That of each token, at the state in its slot."""
-        return (states[slots] * self.weight[tokens]).sum(1) + self.bias[tokens] - self(states)[slots, 0]
+        denominators = torch.stack([part(states).logsumexp(1) for part in self._parts], 1).logsumexp(1)
+        logits = (states[slots] * (self._weight[tokens] - self._shift)).sum(1) + self._bias[tokens]
+        return logits - denominators[slots]

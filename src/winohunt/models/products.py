@@ -8,24 +8,23 @@ from transformers.pytorch_utils import Conv1D
 from winohunt.models.hardware import Precision
 
 
-class _Product(torch.nn.Module):
+class Product(torch.nn.Module):
     """A linear layer in its own precision. Sums, norms, attention and the output head stay in float32."""
 
     def __init__(self, weight: torch.Tensor, bias: torch.Tensor | None, dtype: torch.dtype) -> None:
         super().__init__()
         self.weight = weight.detach().to(dtype).contiguous()
         self.bias = None if bias is None else bias.detach().to(dtype)
-        # With AVX-512, oneDNN on weights that it has laid out once is half as fast again as the default; not with AVX2.
-        self._is_packed = (
-            weight.is_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512" and dtype == torch.float32
-        )
+        # With AVX-512, oneDNN on weights that it has laid out once can be twice as fast as the default; not with AVX2.
+        self._is_packed = weight.is_cpu and torch.backends.cpu.get_cpu_capability() == "AVX512"
         if self._is_packed:
             self.weight = torch.ops.mkldnn._reorder_linear_weight(self.weight)
 
     def forward(self, states: torch.Tensor) -> torch.Tensor:
+        states = states.to(self.weight.dtype).contiguous()
         if self._is_packed:
-            return torch.ops.mkldnn._linear_pointwise(states.contiguous(), self.weight, self.bias, "none", [], "")
-        return torch.nn.functional.linear(states.to(self.weight.dtype), self.weight, self.bias).float()
+            return torch.ops.mkldnn._linear_pointwise(states, self.weight, self.bias, "none", [], "").float()
+        return torch.nn.functional.linear(states, self.weight, self.bias).float()
 
 
 def speed_up_blocks(network: PreTrainedModel, precision: Precision = "float32") -> None:
@@ -37,6 +36,6 @@ def speed_up_blocks(network: PreTrainedModel, precision: Precision = "float32") 
         for name, child in list(parent.named_children()):
             if type(child) in (torch.nn.Linear, Conv1D):
                 weight = child.weight.T if isinstance(child, Conv1D) else child.weight
-                setattr(parent, name, _Product(weight, child.bias, getattr(torch, precision)))  # type: ignore[arg-type]
+                setattr(parent, name, Product(weight, child.bias, getattr(torch, precision)))  # type: ignore[arg-type]
             elif isinstance(child, NewGELUActivation):  # the same function, in one pass over the states and not eight
                 setattr(parent, name, torch.nn.GELU(approximate="tanh"))

@@ -1,5 +1,4 @@
 import csv
-import random
 from dataclasses import replace
 
 import numpy as np
@@ -59,6 +58,14 @@ def gpt2():
     return scorer("gpt2", "partial")
 
 
+@pytest.fixture(scope="module")
+def winogrande_dev(shared_data):
+    """The rows, and the scores that lm-evaluation-harness gives them with GPT-2."""
+    with (shared_data / "reference" / "lm_eval_gpt2_winogrande_dev.csv").open() as file:
+        reference = np.array([scores for _, *scores in list(csv.reader(file))[1:]], float)
+    return read_collection(shared_data / "winogrande" / "dev.jsonl").rows, reference
+
+
 @pytest.mark.parametrize(
     ("name", "method", "problems"),
     [
@@ -86,13 +93,17 @@ def test_every_architecture_gives_the_scores_of_the_definition(save_model, kind,
             assert rounded == pytest.approx(expected, rel=0.02)
 
 
-def test_gpt2_gives_the_scores_of_lm_evaluation_harness(gpt2, shared_data):
-    rows = read_collection(shared_data / "winogrande" / "dev.jsonl").rows
-    with (shared_data / "reference" / "lm_eval_gpt2_winogrande_dev.csv").open() as file:
-        reference = {int(position): list(map(float, scores)) for position, *scores in list(csv.reader(file))[1:]}
-    chosen = random.Random(0).sample(range(len(rows)), 150)
-    scores = gpt2.score([rows[position].problem for position in chosen], 1024)
-    assert flat(scores) == pytest.approx([score for position in chosen for score in reference[position]], abs=1e-3)
+def test_gpt2_gives_the_scores_of_lm_evaluation_harness(gpt2, winogrande_dev):
+    rows, reference = (each[::20] for each in winogrande_dev)
+    assert flat(gpt2.score([row.problem for row in rows], 1024)) == pytest.approx(reference.ravel(), abs=1e-3)
+
+
+@pytest.mark.services  # it needs no server, but takes a minute or two
+def test_gpt2_gives_every_score_of_lm_evaluation_harness_on_winogrande_dev(gpt2, winogrande_dev):
+    rows, reference = winogrande_dev
+    scores = np.array([each.values for each in gpt2.score([row.problem for row in rows], 1024)])
+    np.testing.assert_allclose(scores, reference, rtol=0, atol=1e-3)
+    assert (scores.argmax(1) == [row.label for row in rows]).sum() == 654
 
 
 @pytest.mark.parametrize("name", ["gpt2", "distilroberta-base"])

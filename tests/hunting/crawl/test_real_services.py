@@ -16,6 +16,7 @@ import pytest
 import yaml
 
 from winohunt.hunting.query import Query
+from winohunt.psl.settings import Psl
 
 pytestmark = pytest.mark.services
 
@@ -37,13 +38,15 @@ if ($path === '/robots.txt') {
 }
 """
 PROBLEMS = [
-    ("Nora thanked Edith because [she] was helpful.", "Nora", "Edith"),
+    ("Nora gave Edith a scarf because [she] wanted to help.", "Nora", "Edith"),
     ("Felix helped Oscar because [he] was struggling.", "Felix", "Oscar"),
-    ("Ida called Greta because [she] needed a ride.", "Ida", "Greta"),
-    ("Hugo asked Martin for advice because [he] wanted to learn.", "Hugo", "Martin"),
+    ("Ida sold Greta a bicycle because [she] wanted money.", "Ida", "Greta"),
+    ("Hugo made Martin a cake because [he] wanted to celebrate.", "Hugo", "Martin"),
     ("Vera gave Agnes a coat because [she] was cold.", "Vera", "Agnes"),
-    ("Otto punished Linus because [he] was bad.", "Otto", "Linus"),
+    ("Otto took Linus to the lake because [he] wanted to swim.", "Otto", "Linus"),
 ]
+# Every rule counts and any lead is a vote, so that the votes do not depend on what was fitted.
+EVEN_WEIGHTS = ["psl.margin=0", *(f"psl.{name}=1" for name in Psl.model_fields if name.startswith(("w_", "cue_")))]
 HELPED = Query.parse("* helped * because *")
 
 
@@ -136,7 +139,7 @@ def run(tmp_path):
     problems.write_text("".join(json.dumps({"text": text, "candidates": names}) + "\n" for text, *names in PROBLEMS))
 
     def run(source, *options):
-        settings = f'hunt.sources=["{source}"]', "hunt.contact=me@example.org", "hunt.delay=0", "psl.margin=0"
+        settings = f'hunt.sources=["{source}"]', "hunt.contact=me@example.org", "hunt.delay=0", *EVEN_WEIGHTS
         command = [sys.executable, "-m", "winohunt", "run", problems, "--experiment", "fast", "--json", *options]
         command += ["--lake", tmp_path / "lake", *(f"--set={each}" for each in settings)]
         return subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)

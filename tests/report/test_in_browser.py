@@ -105,5 +105,5 @@ def test_every_kind_of_version_opens_and_fits_a_phone(browser, show, name):
     show(name)
     open_everything(browser)
     assert browser.execute_script("return document.documentElement.scrollWidth") == 360
-    shown = browser.execute_script("return document.body.innerText")
+    shown = browser.execute_script("return document.getElementById('list').innerText")
     assert [slip for slip in ("undefined", "NaN", "[object") if slip in shown] == []

@@ -1,1 +1,1 @@
-"""The DAG files, which Airflow finds through the bundle."""
+"""One file for each workflow. The bundle points here."""

@@ -57,6 +57,7 @@ def airflow_environment(home: Path) -> dict[str, str]:
 def _python(arguments: list[str], home: Path, log: IO[bytes], descriptors: tuple[int, ...] = ()) -> int:
     environment = airflow_environment(home) | {
         "AIRFLOW__CORE__LOAD_EXAMPLES": "false",
+        "AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT": "0",  # a busy machine is no reason to fail
         "AIRFLOW__DAG_PROCESSOR__DAG_BUNDLE_CONFIG_LIST": BUNDLE,
     }
     return subprocess.run(

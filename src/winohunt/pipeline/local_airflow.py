@@ -76,15 +76,22 @@ def _configure(home: Path, port: int, url: str) -> str:
         configparser.ConfigParser(interpolation=None),
         home / "simple_auth_manager_passwords.json.generated",
     )
-    # The user may change these in the file. A waiting task holds a slot, so there must be more than two.
+    # The user may change these in the file.
     config.read_dict(
         {
-            "core": {"parallelism": "4", "load_examples": "false", "fernet_key": Fernet.generate_key().decode()},
+            "core": {
+                "parallelism": "4",  # a waiting task holds a slot, so there must be more than two
+                "dagbag_import_timeout": "120",  # DAGs are parsed while a model takes every core
+                "load_examples": "false",
+                "fernet_key": Fernet.generate_key().decode(),
+            },
             "api": {"secret_key": secrets.token_hex(32)},
+            "workers": {"execution_api_timeout": "60"},  # the API's first answer takes seconds
             "api_auth": {"jwt_secret": secrets.token_hex(64)},
             "dag_processor": {
                 "dag_bundle_config_list": BUNDLE,
                 "parsing_processes": "1",
+                "dag_file_processor_timeout": "180",
                 "min_file_process_interval": "120",
             },
         }
@@ -101,6 +108,7 @@ def _configure(home: Path, port: int, url: str) -> str:
     )
     for private in (home / "airflow.cfg", passwords):
         private.touch(mode=0o600)
+        private.chmod(0o600)  # the user may have made it
     with (home / "airflow.cfg").open("w") as file:
         config.write(file)
     known = json.loads(passwords.read_text() or "{}")

@@ -19,6 +19,14 @@ def test_a_paraphrase_outranks_a_text_that_shares_more_words():
     assert judge([(PREMISE, texts[1])])[0] == pytest.approx(together[1], abs=1e-4)
 
 
+@pytest.mark.parametrize("repeats", [1, 12, 30])
+def test_trimming_relative_positions_changes_no_verdict(monkeypatch, repeats):
+    model, pairs = resolve_model(Knowledge().model), [(PREMISE * repeats, "The trunk was light.")]
+    trimmed = Entailment(model).judge(pairs)
+    monkeypatch.setattr("winohunt.hunting.entailment.trim_relative_positions", lambda _: None)
+    assert trimmed[0] == pytest.approx(Entailment(model).judge(pairs)[0], abs=1e-5)
+
+
 def test_the_labels_order_is_read_from_the_config(tmp_path):
     config = json.loads((fetch_model(resolve_model(Knowledge().model)) / "config.json").read_text())
     config["id2label"] = {"0": "NEUTRAL", "1": "CONTRADICTION", "2": "ENTAILMENT"}

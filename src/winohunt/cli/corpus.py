@@ -18,7 +18,11 @@ from winohunt.lake.store import Lake, checked_name
 from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.terminal import note, out, plain
 
-corpus = typer.Typer(no_args_is_help=True, help="Add and list the texts that knowledge is hunted in.")
+corpus = typer.Typer(
+    no_args_is_help=True,
+    help="Add and list the texts that knowledge is hunted in.\n\n"
+    "Example: winohunt corpus add stories.txt --name stories",
+)
 
 _OPTIONS = {
     "files": {"--licence", "--encoding", "--wrapped"},

@@ -10,6 +10,7 @@ from winohunt.hunting.nli_labels import label_places
 from winohunt.models.hub import ModelRef
 from winohunt.models.loading import batches_by_length, device, load, window
 from winohunt.models.products import speed_up_blocks
+from winohunt.models.relative_positions import trim_relative_positions
 from winohunt.progress import count_bar
 
 _BATCH_TOKENS = 2048
@@ -20,6 +21,7 @@ class Entailment:
         self._entailment, self._contradiction = label_places(model)
         self._tokenizer, self._network = load(model, AutoModelForSequenceClassification)
         speed_up_blocks(self._network)
+        trim_relative_positions(self._network)
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[tuple[float, float]]:
         """For each premise and hypothesis, the probabilities of entailment and of contradiction."""

@@ -217,7 +217,7 @@ CREATE OR REPLACE VIEW all_lm_scores AS SELECT * EXCLUDE (empty) FROM (
 CREATE OR REPLACE VIEW beliefs AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::BIGINT AS "candidate", NULL::DOUBLE AS "belief",
-        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "confidence", NULL::VARCHAR AS "version",
+        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "lm_belief", NULL::VARCHAR AS "version",
         NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files(getvariable('version'), 'beliefs')
@@ -226,7 +226,7 @@ CREATE OR REPLACE VIEW beliefs AS SELECT * EXCLUDE (empty) FROM (
 CREATE OR REPLACE VIEW all_beliefs AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::BIGINT AS "candidate", NULL::DOUBLE AS "belief",
-        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "confidence", NULL::VARCHAR AS "version",
+        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "lm_belief", NULL::VARCHAR AS "version",
         NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files('*', 'beliefs')

@@ -15,14 +15,14 @@ def explanations(lake, name):
 
 @pytest.mark.parametrize("version", ["sample/fast", "odd/hunted"])
 def test_an_explanation_holds_every_row_that_the_run_wrote_for_its_problem(lake, version):
-    names = "predictions", "lm_scores", "beliefs", "queries", "screened", "knowledge", "groundings", "evidence"
+    names = "predictions", "beliefs", "queries", "screened", "knowledge", "groundings", "evidence"
     frames = {name: lake.frame(name, version) for name in names}
     found = explanations(lake, version)
     assert any(each.texts for each in found)
     for each in found:
         own = {name: frame[frame.problem_id == each.problem_id] for name, frame in frames.items()}
         assert [each.answer] == list(own["predictions"].answer)
-        assert [candidate.probability for candidate in each.candidates] == list(own["lm_scores"].probability)
+        assert [candidate.probability for candidate in each.candidates] == list(own["beliefs"].lm_belief)
         assert [candidate.belief for candidate in each.candidates] == list(own["beliefs"].belief)
         assert {query.query for query in each.queries} == set(own["queries"]["query"])
         assert sorted(text.text for text in each.texts) == sorted(own["screened"].text)

@@ -44,6 +44,11 @@ def test_weak_evidence_votes_but_cannot_overturn_a_confident_model():
     assert found.knowledge_beliefs[1] > 0.5 > found.beliefs[1] > 0.05
 
 
+def test_the_same_evidence_overturns_a_model_that_is_known_to_be_overconfident():
+    found = inferred([0.95, 0.05], says(1), w_knowledge=0.2, temperature=20)
+    assert found.beliefs[1] > 0.5 > found.lm_beliefs[1]
+
+
 @pytest.mark.parametrize(
     ("evidence", "changes"),
     [
@@ -55,7 +60,8 @@ def test_weak_evidence_votes_but_cannot_overturn_a_confident_model():
 )
 def test_knowledge_that_favours_no_one_abstains_and_grounds_no_rule(evidence, changes):
     found = inferred([0.7, 0.3], *evidence, **changes)
-    assert (found.beliefs, found.knowledge_beliefs) == ((0.7, 0.3), (0.5, 0.5))
+    assert found.beliefs == found.lm_beliefs == pytest.approx((0.7, 0.3))
+    assert found.knowledge_beliefs == (0.5, 0.5)
     assert {rule.evidence for rule in found.rules} == {None}
 
 

@@ -5,7 +5,7 @@ import pytest
 from winohunt.alignment.evidence import Evidence
 from winohunt.psl.settings import Psl
 from winohunt.training.examples import Example
-from winohunt.training.weights import fit_balance, fit_rule_weights
+from winohunt.training.weights import fit_balance, fit_rule_weights, infer_examples
 
 
 def examples(reliability, lm_right, lm_claims, count=400):
@@ -34,3 +34,10 @@ def test_knowledge_gets_weight_only_if_it_adds_to_the_model(reliability, is_trus
 def test_an_overconfident_model_is_cooled():
     rows = list(examples({"pair": 0.5}, 0.7, 0.99))
     assert fit_balance(rows, fit_rule_weights(rows, Psl(w_knowledge=0))).temperature == pytest.approx(5.4, rel=0.25)
+
+
+def test_knowledge_earns_weight_beside_a_model_that_is_always_sure_and_often_wrong():
+    rows = list(examples({"pair": 0.75}, 0.55, 0.9999))
+    fit = fit_balance(rows, fit_rule_weights(rows, Psl(margin=0)))
+    found = zip(infer_examples(rows, fit), rows, strict=True)
+    assert sum(each.beliefs[row.label] > 0.5 for each, row in found) > 0.7 * len(rows)

@@ -37,7 +37,7 @@ def test_a_planted_text_overturns_a_near_even_answer_until_it_is_removed(desk, t
     assert found.evidence[0].address.endswith("texts.txt:3")
     restored = solved(desk, "", *scores)
     assert (restored.knowledge_answer, restored.answer) == (None, 1 - answer)
-    assert restored.beliefs == restored.lm_probabilities
+    assert restored.beliefs == restored.lm_beliefs
 
 
 def test_a_text_that_quotes_the_problem_gets_no_vote(desk):

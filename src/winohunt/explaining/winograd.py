@@ -31,7 +31,6 @@ READS = (
 
 def explain(row: PredictionRow, case: Case) -> Explanation:
     problem = case.one(declared.PROBLEMS)
-    scores = sorted(case.rows(declared.LM_SCORES), key=lambda each: each.candidate)
     beliefs = sorted(case.rows(declared.BELIEFS), key=lambda each: each.candidate)
     trail = _trail(case)
     return Explanation(
@@ -40,13 +39,13 @@ def explain(row: PredictionRow, case: Case) -> Explanation:
         question="What fills the blank?" if problem.pronoun == "_" else f"What does “{problem.pronoun}” refer to?",
         text=problem.text,
         candidates=tuple(
-            Candidate(text, score.probability, belief.belief, belief.knowledge_belief)
-            for text, score, belief in zip(problem.candidates, scores, beliefs, strict=True)
+            Candidate(text, belief.lm_belief, belief.belief, belief.knowledge_belief)
+            for text, belief in zip(problem.candidates, beliefs, strict=True)
         ),
         answer=row.answer,
         answer_text=problem.candidates[row.answer],
         confidence=row.confidence,
-        summary=_summary(row, problem.candidates) + caveats(row.is_tie, scores[0].is_truncated),
+        summary=_summary(row, problem.candidates) + caveats(row.is_tie, case.rows(declared.LM_SCORES)[0].is_truncated),
         is_tie=row.is_tie,
         label=row.label,
         lm_answer=row.lm_answer,

@@ -45,6 +45,7 @@ class Inference:
 
     beliefs: tuple[float, ...]
     knowledge_beliefs: tuple[float, ...]
+    lm_beliefs: tuple[float, ...]
     rules: tuple[GroundRule, ...]
     losses: tuple[float, ...]
 
@@ -73,7 +74,11 @@ def pulls(evidence: Sequence[Evidence], weights: Sequence[float], candidates: in
 def infer(
     probabilities: Sequence[Sequence[float]], evidence: Sequence[Sequence[Evidence]], psl: Psl
 ) -> list[Inference]:
-    """Where the knowledge abstains none of its rules is grounded, so the beliefs are the LM's probabilities."""
+    """Where the knowledge abstains none of its rules is grounded, so the beliefs are the LM's.
+
+    The LM is calibrated first. Otherwise no vote could overturn a model that is always sure and often wrong.
+    """
+    lm = [tuple(calibrated(each, psl.fitted("temperature"))) for each in probabilities]
     evens = [[1 / len(each)] * len(each) for each in probabilities]
     knowledge = [_knowledge_rules(found, len(even), psl) for found, even in zip(evidence, evens, strict=True)]
     alone, _ = _solve([_lm_rules(even, 1.0) + rules for even, rules in zip(evens, knowledge, strict=True)], True)
@@ -83,17 +88,17 @@ def infer(
         if first - second < _NO_LEAD:
             alone[place], knowledge[place] = tuple(evens[place]), []
         scaled = [GroundRule(r.candidate, r.is_against, r.body, r.weight * scale, r.evidence) for r in knowledge[place]]
-        grounded.append(_lm_rules(probabilities[place], psl.w_lm) + scaled)
+        grounded.append(_lm_rules(lm[place], psl.w_lm) + scaled)
     beliefs, losses = _solve(grounded, psl.loss == "squared")
     return [
         # The solver's rounding would turn a probability of 1e-61 into 0.
-        Inference(beliefs[place] if knowledge[place] else tuple(each), alone[place], tuple(rules), losses[place])
-        for place, (each, rules) in enumerate(zip(probabilities, grounded, strict=True))
+        Inference(beliefs[place] if knowledge[place] else each, alone[place], each, tuple(rules), losses[place])
+        for place, (each, rules) in enumerate(zip(lm, grounded, strict=True))
     ]
 
 
-def calibrated(beliefs: Sequence[float], temperature: float) -> list[float]:
-    odds = [(belief / max(beliefs)) ** (1 / temperature) for belief in beliefs]
+def calibrated(probabilities: Sequence[float], temperature: float) -> list[float]:
+    odds = [(each / max(probabilities)) ** (1 / temperature) for each in probabilities]
     return [each / math.fsum(odds) for each in odds]
 
 

@@ -19,7 +19,7 @@ class Psl(Section):
     margin: Weight = "auto"
     """The knowledge abstains unless its favourite leads by more than this, before `psl.w_knowledge` is applied."""
     temperature: Annotated[float, Field(gt=0, le=1e6)] | Literal["auto"] = "auto"
-    """Divides the logarithms of the beliefs, to give `confidence`. It changes no answer."""
+    """Divides the language model's scores before inference, which calibrates it. Its own answer stays the same."""
     repeats: Literal["root", "sum"] = "root"
     """Whether the texts on one side weigh the square root of their sum, or the sum itself."""
     w_pair: Weight = "auto"

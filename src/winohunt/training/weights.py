@@ -39,25 +39,25 @@ def fit_rule_weights(examples: Sequence[Example], psl: Psl) -> Psl:
 
 
 def fit_balance(examples: Sequence[Example], psl: Psl) -> Psl:
-    """`psl`, which has its rule weights, with the `w_knowledge` and `temperature` that give the least log loss."""
-    fits = []
-    for scale in _SCALES if psl.w_knowledge == "auto" else [psl.w_knowledge]:
-        inferred = infer_examples(examples, psl.model_copy(update={"w_knowledge": scale}))
-        best = minimize_scalar(_log_loss, bounds=(-3, 4), args=(inferred, examples), method="bounded")
-        fits.append((round(best.fun, 6), scale, math.exp(best.x)))
-    _, scale, temperature = min(fits)
-    return psl.filled_from(Psl(w_knowledge=scale, temperature=round(temperature, 3)))
+    """`psl`, which has its rule weights, with the `temperature` and then the `w_knowledge` that give the least log loss."""
+
+    def loss_alone(logarithm: float) -> float:
+        return _log_loss([calibrated(each.probabilities, math.exp(logarithm)) for each in examples], examples)
+
+    def loss_together(trial: Psl) -> float:
+        return round(_log_loss([found.beliefs for found in infer_examples(examples, trial)], examples), 6)
+
+    temperature = math.exp(minimize_scalar(loss_alone, bounds=(-3, 4), method="bounded").x)
+    psl = psl.filled_from(Psl(temperature=round(temperature, 3)))
+    return min((psl.filled_from(Psl(w_knowledge=scale)) for scale in _SCALES), key=loss_together)
 
 
 def infer_examples(examples: Sequence[Example], psl: Psl) -> list[Inference]:
     return infer([each.probabilities for each in examples], [each.evidence for each in examples], psl)
 
 
-def _log_loss(log_temperature: float, inferred: Sequence[Inference], examples: Sequence[Example]) -> float:
-    chances = (
-        calibrated(found.beliefs, math.exp(log_temperature))[each.label]
-        for found, each in zip(inferred, examples, strict=True)
-    )
+def _log_loss(beliefs: Sequence[Sequence[float]], examples: Sequence[Example]) -> float:
+    chances = (own[each.label] for own, each in zip(beliefs, examples, strict=True))
     return -math.fsum(math.log(max(chance, 1e-12)) for chance in chances)
 
 

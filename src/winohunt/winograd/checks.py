@@ -78,7 +78,7 @@ CHECKS = (
     one_row_a_candidate(tables.LM_SCORES),
     one_row_a_candidate(tables.BELIEFS),
     sums_to_one(tables.LM_SCORES, "probability"),
-    *(sums_to_one(tables.BELIEFS, column) for column in ("belief", "knowledge_belief", "confidence")),
+    *(sums_to_one(tables.BELIEFS, column) for column in ("belief", "knowledge_belief", "lm_belief")),
     is_highest(tables.PREDICTIONS, "answer", tables.BELIEFS, "belief"),
     is_highest(tables.PREDICTIONS, "lm_answer", tables.LM_SCORES, "probability"),
     is_highest(tables.PREDICTIONS, "knowledge_answer", tables.BELIEFS, "knowledge_belief"),

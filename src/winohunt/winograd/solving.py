@@ -38,7 +38,7 @@ class Solution:
     is_tie: bool
     lm_answer: int
     knowledge_answer: int | None
-    lm_probabilities: tuple[float, ...]
+    lm_beliefs: tuple[float, ...]
     beliefs: tuple[float, ...]
     evidence: tuple[Evidence, ...]
 
@@ -85,7 +85,7 @@ def solution_in(tables: Tables) -> Solution:
         is_tie=prediction.is_tie,
         lm_answer=prediction.lm_answer,
         knowledge_answer=prediction.knowledge_answer,
-        lm_probabilities=tuple(tables[LM_SCORES.name]["probability"].to_pylist()),
+        lm_beliefs=tuple(tables[BELIEFS.name]["lm_belief"].to_pylist()),
         beliefs=tuple(tables[BELIEFS.name]["belief"].to_pylist()),
         evidence=tuple(evidence),
     )

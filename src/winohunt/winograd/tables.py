@@ -215,9 +215,9 @@ class BeliefRow:
 
     problem_id: ProblemId
     candidate: Candidate
-    belief: Annotated[float, About("With all rules. Without knowledge it is the LM's probability.", 0, 1)]
+    belief: Annotated[float, About("With all rules. Where the knowledge abstains it is `lm_belief`.", 0, 1)]
     knowledge_belief: Annotated[float, About("With the LM's probabilities replaced by equal ones.", 0, 1)]
-    confidence: Annotated[float, About("`belief`, calibrated.", 0, 1)]
+    lm_belief: Annotated[float, About("With no knowledge: the LM's probability, calibrated.", 0, 1)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -244,7 +244,7 @@ class PredictionRow:
     problem_id: ProblemId
     group_id: GroupId
     answer: Annotated[int, About("The candidate with the highest belief, from 0.", low=0)]
-    confidence: Annotated[float, About("The calibrated probability that `answer` is right.", 0, 1)]
+    confidence: Annotated[float, About("The belief in `answer`: the calibrated probability that it is right.", 0, 1)]
     is_tie: Annotated[bool, About("Whether beliefs were equal, so that the hash of the candidate's text decided.")]
     lm_answer: Annotated[int, About("The language model's own answer.", low=0)]
     knowledge_answer: Annotated[int | None, About("The knowledge's own answer; null when it abstains.", low=0)]

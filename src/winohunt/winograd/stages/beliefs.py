@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from winohunt.pipeline.graph import Case, ProblemStage
-from winohunt.psl.model import GroundRule, calibrated, infer
+from winohunt.psl.model import GroundRule, infer
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import (
     BELIEFS,
@@ -29,9 +29,8 @@ class Beliefs(ProblemStage[Settings]):
         psl = self.settings.psl
         probabilities = [[row.probability for row in case.rows(LM_SCORES)] for case in cases]
         for case, found in zip(cases, infer(probabilities, [case.rows(EVIDENCE) for case in cases], psl), strict=True):
-            confidences = calibrated(found.beliefs, psl.fitted("temperature"))
-            for candidate, values in enumerate(zip(found.beliefs, found.knowledge_beliefs, confidences, strict=True)):
-                yield BeliefRow(case.problem_id, candidate, *values)
+            values = zip(found.beliefs, found.knowledge_beliefs, found.lm_beliefs, strict=True)
+            yield from (BeliefRow(case.problem_id, candidate, *own) for candidate, own in enumerate(values))
             yield from (_grounding(case, rule, loss) for rule, loss in zip(found.rules, found.losses, strict=True))
 
 

@@ -63,7 +63,7 @@ def _predict(tables: Tables) -> Iterator[PredictionRow]:
             problem_id=row.problem_id,
             group_id=row.group_id,
             answer=answer.candidate,
-            confidence=own[answer.candidate].confidence,
+            confidence=own[answer.candidate].belief,
             is_tie=answer.is_tie,
             lm_answer=choose(probabilities[row.problem_id], names).candidate,
             knowledge_answer=None if vote.is_tie else vote.candidate,

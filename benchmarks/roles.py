@@ -1,7 +1,7 @@
 """The role labeller's argument F1 on the QA-SRL Gold Standard (Roit et al.), dev half.
 
 For each gold verb, a predicted argument matches a gold one when their tokens overlap by half or more (intersection over
-union), one to one. Questions are not compared. The gold data marks the verbs; one that the labeller misses costs recall.
+union), one to one. Questions are not compared. The gold data marks the verbs; a missed one costs recall.
 """
 
 import argparse

@@ -13,7 +13,7 @@ with DAG(
     schedule=CronPartitionTimetable("0 0 * * *", timezone="UTC", key_format="%Y-%m-%d"),
     # The schedule has ended, so it starts no run by itself. Backfills take no notice of that.
     end_date=datetime(2000, 1, 1, tzinfo=UTC),
-    allowed_run_types=["scheduled", "backfill"],
+    allowed_run_types=["scheduled", "backfill"],  # type: ignore[list-item]  # the SDK does not export its enum
     is_paused_upon_creation=False,
     tags={"winohunt"},
     default_args={**task_defaults(hours=1)},

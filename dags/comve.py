@@ -38,4 +38,4 @@ with DAG(
     },
 ) as dag:
     add_stage_tasks(GRAPH, submit_from_params)
-    answer_file(dag.get_task("publish").output)  # type: ignore[arg-type]
+    answer_file(dag.get_task("publish").output)

@@ -1,9 +1,8 @@
 """The DAG bundle that finds winohunt's DAGs wherever the package is installed."""
 
-from pathlib import Path
+from importlib.resources import files
 from typing import Any
 
-import winohunt.dags
 from airflow.dag_processing.bundles.local import LocalDagBundle
 
 
@@ -11,7 +10,7 @@ class WinohuntBundle(LocalDagBundle):
     """`model_slots` is how many tasks may hold a model at once, until the pool is changed in Airflow."""
 
     def __init__(self, model_slots: int = 1, **kwargs: Any) -> None:
-        super().__init__(path=str(Path(winohunt.dags.__file__).parent), **kwargs)
+        super().__init__(path=str(files("winohunt.dags")), **kwargs)
         self._model_slots = model_slots
 
     def refresh(self) -> None:

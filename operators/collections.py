@@ -59,16 +59,16 @@ class ListDayOperator(BaseOperator):
 
     def execute(self, context: Context) -> list[OrderReference]:
         params, day = context["params"], date.fromisoformat(str(context["dag_run"].partition_key))
-        chosen = (params[name] or [] for name in ("collections", "experiments", "set"))
-        return _references(orders_between(open_lake(context), *chosen, first=day, last=day))
+        collections, experiments, overrides = (params[name] or [] for name in ("collections", "experiments", "set"))
+        return _references(orders_between(open_lake(context), collections, experiments, overrides, day, day))
 
 
 class SolveOperator(TriggerDagRunOperator):
     """Has one snapshot solved with one experiment by its task's DAG, and waits for that run."""
 
     def __init__(self, *, order: OrderReference, **kwargs: Any) -> None:
-        fixed = {"wait_for_completion": True, "poke_interval": 5, "deferrable": False, "logical_date": None}
-        super().__init__(**(kwargs | fixed))
+        kwargs.update(wait_for_completion=True, poke_interval=5, deferrable=False, logical_date=None)
+        super().__init__(**kwargs)
         self.order = order
 
     def execute(self, context: Context) -> None:

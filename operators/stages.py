@@ -89,7 +89,7 @@ class CollectOperator(JobOperator):
         self.seconds = seconds
 
     def execute(self, context: Context) -> None:
-        self.open(context).collect(self.stage, sum(self.seconds))
+        self.open(context).collect(self.stage, sum(self.seconds[:]))  # a slice is one request for all
 
 
 class ValidateOperator(JobOperator):

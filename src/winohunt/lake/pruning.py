@@ -63,7 +63,8 @@ def _leftovers(lake: Lake) -> tuple[list[StoredFile], set[str]]:
     owned = defaultdict(list)
     for file in (*lake.files("work"), *lake.files("drafts")):
         owned[owner_of(file)].append(file)
-    abandoned, planned = [], set()
+    abandoned: list[StoredFile] = []
+    planned: set[str] = set()
     for owner, files in owned.items():
         if datetime.now(UTC) - max(file.modified for file in files) > ABANDONED_AFTER:
             abandoned += files

@@ -12,7 +12,7 @@ Weight = Annotated[float, Field(ge=0, le=1e6)] | Literal["auto"]
 class Psl(Section):
     loss: Literal["squared", "linear"] = "squared"
     """How a ground rule's distance from satisfaction counts."""
-    w_lm: float = Field(1.0, gt=0, le=1e6)
+    w_lm: float = Field(default=1.0, gt=0, le=1e6)
     """The weight of the language model's two rules."""
     w_knowledge: Weight = "auto"
     """Multiplies the weight of every knowledge rule. It changes no vote, only how far a vote moves the beliefs."""

@@ -43,7 +43,7 @@ def solve(problem_of: Ints, hinges: Hinges, is_squared: bool = True) -> Floats:
 
     def values_at(corner: Ints, is_upper: bool) -> tuple[Floats, Floats]:
         values = curves.values_at(prices[corner][problem_of], is_upper)
-        return values, np.bincount(problem_of, values, problems)
+        return values, np.bincount(problem_of, values, problems).astype(float, copy=False)
 
     low, high = first, np.append(first[1:], len(prices)) - 1
     while (low < high).any():  # to the first corner at which the values can reach a sum of 1

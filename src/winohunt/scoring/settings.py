@@ -18,7 +18,7 @@ class Lm(Section):
     """A PEFT folder, `packaged` or `none`. `auto` is `packaged` for `masked` on its base model, else `none`."""
     precision: Literal["float32", "auto", "bfloat16"] = "float32"
     """`auto` does the blocks' matrix products in bfloat16 where the hardware has it."""
-    batch_tokens: int = Field(1024, ge=1)
+    batch_tokens: int = Field(default=1024, ge=1)
     """The most tokens in a batch. It changes speed and memory, but no score."""
     scores: str | None = None
     """A table of scores in place of a model: `score_0`, `score_1`, ... by `problem_id` or `position`."""

@@ -8,11 +8,11 @@ from typing import Literal
 class Recipe:
     """The defaults are those of the packaged Winograd adapter."""
 
-    epochs: int = 2
+    epochs: int = 1
     layers: int = 14
     rank: int = 16
     alpha: int = 16
-    learning_rate: float = 1.5e-4
+    learning_rate: float = 2e-4
     batch_size: int = 16
     seed: int = 0
     # The precision of the products with frozen weights. The adapter itself is always float32.

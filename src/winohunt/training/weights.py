@@ -39,7 +39,7 @@ def fit_rule_weights(examples: Sequence[Example], psl: Psl) -> Psl:
 
 
 def fit_balance(examples: Sequence[Example], psl: Psl) -> Psl:
-    """`psl`, which has its rule weights, with the `temperature` and then the `w_knowledge` that give the least log loss."""
+    """`psl`, which has its rule weights, with the `temperature` and then the `w_knowledge` of least log loss."""
 
     def loss_alone(logarithm: float) -> float:
         return _log_loss([calibrated(each.probabilities, math.exp(logarithm)) for each in examples], examples)

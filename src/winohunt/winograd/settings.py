@@ -13,11 +13,11 @@ from winohunt.scoring.settings import Lm
 class Knowledge(Section):
     model: str = "cross-encoder/nli-deberta-v3-xsmall"
     """The NLI model: a Hugging Face name or a folder. Its config must have the label `entailment`."""
-    parsed: int = Field(100, ge=0)
+    parsed: int = Field(default=100, ge=0)
     """How many of a problem's snippets are parsed, so that those that align go to the NLI model first."""
-    shortlist: int = Field(15, ge=1)
+    shortlist: int = Field(default=15, ge=1)
     """The most snippets of a problem that the NLI model judges."""
-    limit: int = Field(10, ge=1)
+    limit: int = Field(default=10, ge=1)
     """The most texts that are kept as a problem's knowledge."""
 
 

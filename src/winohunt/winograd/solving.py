@@ -13,7 +13,7 @@ from winohunt.problems.record import SourceRow
 from winohunt.winograd.graph import GRAPH
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.submission import collection_tables
-from winohunt.winograd.tables import BELIEFS, GROUNDINGS, LM_SCORES, PREDICTIONS, PROBLEMS, SNIPPETS
+from winohunt.winograd.tables import BELIEFS, GROUNDINGS, PREDICTIONS, PROBLEMS, SNIPPETS
 
 
 @dataclass(frozen=True)

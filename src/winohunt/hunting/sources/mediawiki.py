@@ -47,7 +47,7 @@ class _Answer(BaseModel):
     error: _Error | None = None
     batchcomplete: bool = False
     query: _Content = _Content()
-    further: dict[str, str | int] = Field({}, alias="continue")
+    further: dict[str, str | int] = Field(default={}, alias="continue")
 
 
 def wiki_queries(query: Query, has_cirrus: bool) -> list[str]:

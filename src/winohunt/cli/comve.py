@@ -142,9 +142,7 @@ def train(
     epochs: Annotated[int | None, typer.Option(min=1, help="[default: 1; 3 for the paper's]")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Train on this many rows, drawn at random.")] = None,
     dev_limit: Annotated[int | None, typer.Option(min=1, help="Measure on the first so many dev rows.")] = None,
-    precision: Annotated[
-        Literal["float32", "bfloat16"], typer.Option(help="Of lora's frozen weights.")
-    ] = "float32",
+    precision: Annotated[Literal["float32", "bfloat16"], typer.Option(help="Of lora's frozen weights.")] = "float32",
     learning_rate: Annotated[
         float | None, typer.Option(help="[default: 4e-4; 1e-5 for the paper's; 3e-4 in C]")
     ] = None,

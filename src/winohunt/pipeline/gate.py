@@ -21,6 +21,7 @@ from winohunt.lake.versions import CheckResult, Validation
 from winohunt.pipeline.graph import Graph
 
 Suite = Mapping[str, expect.Expectation]
+_TOO_BROKEN_TO_JOIN = (KeyError, ValueError, TypeError, IndexError, pd.errors.InvalidIndexError)
 
 
 def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Validation:
@@ -38,7 +39,7 @@ def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Vali
         for check in graph.checks:
             try:
                 values = check.measure(frames, settings)
-            except (KeyError, ValueError, TypeError, IndexError) as error:  # tables too broken to be joined
+            except _TOO_BROKEN_TO_JOIN as error:
                 results.append(
                     CheckResult(table=check.table.name, check=check.description, success=False, detail=str(error))
                 )

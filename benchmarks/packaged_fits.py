@@ -18,8 +18,8 @@ def main() -> None:
         chosen = settings(WITH_CORPORA, model, "lm.adapter=none")
         fit = fit_psl(split, chosen, sets.lake)
         fits[f"{chosen.lm.model} masked"] = fit.model_dump(include={"w_knowledge", "temperature"})
-    # Any other model gets the least trust in the knowledge that one of these was given.
-    fits["other"] = min(fits.values(), key=lambda each: each["w_knowledge"])
+    # Any other model is taken at its word, so that the knowledge overturns only its doubtful answers.
+    fits["other"] = {"w_knowledge": min(each["w_knowledge"] for each in fits.values()), "temperature": 1.0}
     UNTUNED_FITS.write_text(json.dumps(fits, indent=2) + "\n")
     weights = fit.model_dump(exclude_defaults=True, exclude={"w_knowledge", "temperature"})
     RULE_WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")

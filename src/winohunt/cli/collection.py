@@ -25,7 +25,11 @@ from winohunt.terminal import note, out, plain
 from winohunt.winograd.submission import read_source_tables
 from winohunt.wording import counted, moment
 
-collection = typer.Typer(no_args_is_help=True, help="Register collections of problems, and see how they have changed.")
+collection = typer.Typer(
+    no_args_is_help=True,
+    help="Register collections of problems, and see how they have changed.\n\n"
+    "Example: winohunt collection add exam exam.csv",
+)
 
 _COUNTS = ("Problems", "Added", "Removed", "Relabelled")
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The collection's name.")]

@@ -30,7 +30,9 @@ def train(desk, tiny_masked):
 
 
 def test_an_adapter_learns_loads_with_peft_alone_and_warns_of_its_own_problems(desk, train, tiny_masked):
-    figures = {row["metric"]: row["value"] for row in train("--out", "mine").json["metrics"]}
+    trained = train("--out", "mine")
+    assert "warning" not in trained.err
+    figures = {row["metric"]: row["value"] for row in trained.json["metrics"]}
     assert figures["accuracy"] > 0.9
     assert not Path("mine", lora.CHECKPOINT).exists()
     assert "| Problems trained on | 1" in Path("mine/README.md").read_text()

@@ -47,11 +47,12 @@ def train_into(folder: Path, split: Split, recipe: Recipe | None, settings: Sett
             from winohunt.training.adapter import train_adapter
 
             train_adapter(split.train, base, recipe, folder)
-        write_trained_on(folder, (row.problem.text for row in split.train + split.fit))
+        write_trained_on(folder, (row.problem.text for row in split.train))  # so that the fit warns of no overlap
         settings = _with_adapter(settings, str(folder.resolve()))
     settings = settings.model_copy(update={"psl": fit_psl(split, settings, lake)})
     figures = measure_fit(split.choose, settings, lake)
     if base and recipe:
+        write_trained_on(folder, (row.problem.text for row in split.train + split.fit))
         (folder / FIT_FILE).write_bytes(json_bytes(settings.psl))
         (folder / "README.md").write_text(model_card(base, asdict(recipe), split, settings, figures), encoding="utf-8")
         shutil.copymode(folder / FIT_FILE, folder / _WEIGHTS_FILE)  # safetensors lets only its owner read it

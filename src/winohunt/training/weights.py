@@ -14,7 +14,8 @@ from winohunt.training.examples import Example
 _PRIOR_WEIGHT, _PRIOR_STRENGTH = 0.2, 1.0
 # The margin is the greatest at which the knowledge still votes on this share of the problems that have a pronoun.
 _COVERAGE = 0.38
-_SCALES = (0.0, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
+# The least is not 0: a vote should settle a near-even answer, though a fit part has too few of those to show it.
+_SCALES = (0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
 
 
 def fit_rule_weights(examples: Sequence[Example], psl: Psl) -> Psl:

@@ -60,6 +60,7 @@ def paper_tables(sets: PublicSets) -> None:
             if texts == "retrieved":
                 ours.append([f"Replay: {system}", *paper_counts(tables, "lm_answer")])
             ours.append([f"Replay: {system} with {title}", *paper_counts(tables)])
+    ours.append(["The last, with `default`'s alignment", *paper_counts(solved(sets, "WSC285", *scores, source))])
     tables = solved(sets, "WSC285", experiment="paper")
     ours += [["`paper`, BERT alone", *paper_counts(tables, "lm_answer")], ["`paper`", *paper_counts(tables)]]
     ours += [["`default`", *paper_counts(solved(sets, "WSC285"))]]

@@ -19,7 +19,7 @@ def run(*command, cwd):
     return done.stdout
 
 
-def test_a_wheel_runs_the_default_experiment_through_airflow(tmp_path):
+def test_a_wheel_runs_the_default_experiment_through_airflow_and_answers_comve(tmp_path):
     for name in run("git", "ls-files", cwd=ROOT).splitlines():
         (tmp_path / "source" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / "source" / name)
@@ -34,3 +34,8 @@ def test_a_wheel_runs_the_default_experiment_through_airflow(tmp_path):
     assert run(python, "-c", "import winohunt.dags as d; print(d.__file__)", cwd=tmp_path).startswith(str(packages))
     found = json.loads(run(python.with_name("winohunt"), "run", "--json", cwd=tmp_path))
     assert (found["settings"]["lm"]["adapter"], found["tables"]["predictions"]["rows"]) == ("packaged", 12)
+
+    solve = python.with_name("winohunt"), "comve", "solve", "--json"
+    statements = "She ironed her shirt.", "She ironed her soup."
+    answers = [json.loads(run(*solve, *order, cwd=tmp_path))["answer"] for order in (statements, statements[::-1])]
+    assert answers == [1, 0]

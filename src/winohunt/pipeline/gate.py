@@ -21,7 +21,6 @@ from winohunt.lake.versions import CheckResult, Validation
 from winohunt.pipeline.graph import Graph
 
 Suite = Mapping[str, expect.Expectation]
-_TOO_BROKEN_TO_JOIN = (KeyError, ValueError, TypeError, IndexError, pd.errors.InvalidIndexError)
 
 
 def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Validation:
@@ -39,7 +38,7 @@ def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Vali
         for check in graph.checks:
             try:
                 values = check.measure(frames, settings)
-            except _TOO_BROKEN_TO_JOIN as error:
+            except Exception as error:  # however broken tables stop a measure, its check has failed
                 results.append(
                     CheckResult(table=check.table.name, check=check.description, success=False, detail=str(error))
                 )

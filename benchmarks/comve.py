@@ -10,12 +10,12 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
 import pyarrow.parquet as pq
+from scaling import memory_of
 
 from winohunt.comve.models.card import CARD_FILE, PACKAGED_MODELS, Card, read_card
 from winohunt.comve.tables import METRICS, PREDICTIONS, PredictionRow
@@ -51,8 +51,7 @@ class Runner:
         with tempfile.TemporaryFile() as printed:
             process = psutil.Popen(command, stdout=printed, stdin=subprocess.DEVNULL)
             while process.poll() is None:
-                with suppress(psutil.Error):
-                    peak = max(peak, sum(each.memory_info().rss for each in (process, *process.children(True))))
+                peak = max(peak, memory_of(process))
                 time.sleep(0.2)
             if process.returncode:
                 sys.exit(f"the run of {folder} failed")

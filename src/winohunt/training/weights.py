@@ -50,6 +50,8 @@ def fit_balance(examples: Sequence[Example], psl: Psl) -> Psl:
 
     temperature = math.exp(minimize_scalar(loss_alone, bounds=(-3, 4), method="bounded").x)
     psl = psl.filled_from(Psl(temperature=round(temperature, 3)))
+    if psl.w_knowledge != "auto":
+        return psl
     return min((psl.filled_from(Psl(w_knowledge=scale)) for scale in _SCALES), key=loss_together)
 
 

@@ -72,7 +72,7 @@ def test_every_command_s_help_has_an_example_of_it_that_parses(parses, monkeypat
         assert status(*path, "--help") == 0
         command, shown = asked[-1], capsys.readouterr().out
         paths += [[*path, name] for name in getattr(command, "commands", ())]
-        if path:
+        if path or "Example:" in shown:  # the root may just list the commands
             assert "Example: winohunt" in shown, path
             example = shlex.split(command.help.partition("Example: ")[2].partition("\n")[0])
             assert example[: len(path) + 1] == ["winohunt", *path]

@@ -60,7 +60,7 @@ def test_the_same_evidence_overturns_a_model_that_is_known_to_be_overconfident()
 )
 def test_knowledge_that_favours_no_one_abstains_and_grounds_no_rule(evidence, changes):
     found = inferred([0.7, 0.3], *evidence, **changes)
-    assert found.beliefs == found.lm_beliefs == pytest.approx((0.7, 0.3))
+    assert found.beliefs == found.lm_beliefs == (0.7, 0.3)
     assert found.knowledge_beliefs == (0.5, 0.5)
     assert {rule.evidence for rule in found.rules} == {None}
 

@@ -22,6 +22,7 @@ PUBLISHED = {
     "Trinh and Le with knowledge": ("189 / 195", "60 / 61", "143 / 148"),
     "BERT with knowledge": ("194 / 200", "57 / 58", "130 / 134"),
 }
+REPLAYED = {"Trinh and Le": ("scores_trinh_le.csv", "probability"), "BERT": ("scores_bert.csv", "log")}
 EARLIER = {"Sharma et al. 2015": 49, "Liu et al. 2017": 43, "Emami et al. 2018": 119}
 
 
@@ -50,17 +51,20 @@ def paper_counts(tables: Tables, column: str = "answer") -> list[str]:
 
 
 def paper_tables(sets: PublicSets) -> None:
-    ours = []
-    folder = sets.data / "paper"
-    for system, file, kind in (("Trinh and Le", "trinh_le", "probability"), ("BERT", "bert", "log")):
-        scores = f"lm.scores={folder / f'scores_{file}.csv'}", f"lm.scores_kind={kind}"
-        for texts, title in (("retrieved", "its retrieved texts"), ("picked", "its picked texts (upper bound)")):
-            source = f"hunt.sources={json.dumps([f'file:{folder}/texts_{texts}.jsonl'])}"
-            tables = solved(sets, "WSC285", *scores, source, experiment="paper")
-            if texts == "retrieved":
-                ours.append([f"Replay: {system}", *paper_counts(tables, "lm_answer")])
-            ours.append([f"Replay: {system} with {title}", *paper_counts(tables)])
-    ours.append(["The last, with `default`'s alignment", *paper_counts(solved(sets, "WSC285", *scores, source))])
+    folder, ours = sets.data / "paper", []
+
+    def replay(system: str, texts: str, experiment: str = "paper") -> Tables:
+        file, kind = REPLAYED[system]
+        scores = f"lm.scores={folder / file}", f"lm.scores_kind={kind}"
+        source = f"hunt.sources={json.dumps([f'file:{folder}/texts_{texts}.jsonl'])}"
+        return solved(sets, "WSC285", *scores, source, experiment=experiment)
+
+    for system in REPLAYED:
+        retrieved, picked = replay(system, "retrieved"), replay(system, "picked")
+        ours.append([f"Replay: {system}", *paper_counts(retrieved, "lm_answer")])
+        ours.append([f"Replay: {system} with its retrieved texts", *paper_counts(retrieved)])
+        ours.append([f"Replay: {system} with its picked texts (upper bound)", *paper_counts(picked)])
+    ours.append(["The last, with `default`'s alignment", *paper_counts(replay("BERT", "picked", "default"))])
     tables = solved(sets, "WSC285", experiment="paper")
     ours += [["`paper`, BERT alone", *paper_counts(tables, "lm_answer")], ["`paper`", *paper_counts(tables)]]
     ours += [["`default`", *paper_counts(solved(sets, "WSC285"))]]

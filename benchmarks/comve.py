@@ -5,17 +5,12 @@ Every model is run by `winohunt comve run` into one lake, so that a kept lake ne
 
 import argparse
 import csv
-import json
-import subprocess
-import sys
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
 import pyarrow.parquet as pq
-from scaling import memory_of
+from costs import Cost, measure
 
 from winohunt.comve.models.card import CARD_FILE, PACKAGED_MODELS, Card, read_card
 from winohunt.comve.tables import METRICS, PREDICTIONS, PredictionRow
@@ -34,9 +29,7 @@ PUBLISHED["bert-bigru"] = "92.3 / 83.6"
 class Outcome:
     predictions: list[PredictionRow]
     metrics: dict[str, MetricRow]
-    computed: int
-    seconds: float
-    gigabytes: float
+    cost: Cost
 
 
 class Runner:
@@ -45,26 +38,13 @@ class Runner:
 
     def run(self, folder: Path, *flags: str, is_swapped: bool = False) -> Outcome:
         subtask = read_card(folder).plan.subtask
-        command = [sys.executable, "-m", "winohunt", "comve", "run", *self._files(subtask, is_swapped), *flags]
-        command += ["--lake", str(self._options.lake), "--set", f"models.{subtask.lower()}={folder}", "--json"]
-        started, peak = time.monotonic(), 0
-        with tempfile.TemporaryFile() as printed:
-            process = psutil.Popen(command, stdout=printed, stdin=subprocess.DEVNULL)
-            while process.poll() is None:
-                peak = max(peak, memory_of(process))
-                time.sleep(0.2)
-            if process.returncode:
-                sys.exit(f"the run of {folder} failed")
-            printed.seek(0)
-            record = json.load(printed)
+        arguments = [*self._files(subtask, is_swapped), *flags, "--set", f"models.{subtask.lower()}={folder}"]
+        cost = measure(["comve", "run", *arguments], self._options.lake)
         predictions, metrics = (
-            table.from_arrow(pq.read_table(f"{record['path']}/{table.name}.parquet"))
+            table.from_arrow(pq.read_table(f"{cost.record['path']}/{table.name}.parquet"))
             for table in (PREDICTIONS, METRICS)
         )
-        computed = sum(stage["computed"] for stage in record["stages"].values())
-        return Outcome(
-            predictions, {row.metric: row for row in metrics}, computed, time.monotonic() - started, peak / 1e9
-        )
+        return Outcome(predictions, {row.metric: row for row in metrics}, cost)
 
     def _files(self, subtask: str, is_swapped: bool) -> list[str]:
         split = self._options.split
@@ -90,9 +70,10 @@ class Runner:
 def report_time(runner: Runner, folder: Path) -> None:
     for name in ("first run", "repeat"):
         done = runner.run(folder)
+        computed = sum(stage["computed"] for stage in done.cost.record["stages"].values())
         print(
             f"{name}: {len(done.predictions):,} rows through Airflow on {available_cores()} cores "
-            f"in {done.seconds:.0f} s, {done.gigabytes:.2f} GB in all processes, {done.computed:,} results computed"
+            f"in {done.cost.wall:.0f} s, {done.cost.gigabytes:.2f} GB in all processes, {computed:,} results computed"
         )
     print("target: 1,000 pairs on two cores in under 360 s and 4 GB, and a repeat that computes nothing")
 

@@ -4,59 +4,12 @@ The problems are WinoGrande's training rows. Downloads and the index are put in 
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
+from costs import Cost, measure
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
-
-
-@dataclass(frozen=True)
-class Cost:
-    wall: float
-    cpu: float
-    gigabytes: float
-    stored: int
-
-
-def memory_of(process: psutil.Process) -> int:
-    total = 0
-    with suppress(psutil.NoSuchProcess):
-        for each in (process, *process.children(recursive=True)):
-            total += each.memory_info().rss
-    return total
-
-
-def measure(title: str, problems: Path, lake: Path, options: list[str]) -> Cost:
-    """The time of the command and all that it starts, and the most memory that they held together."""
-    command = [sys.executable, "-m", "winohunt", "run", str(problems), "--lake", str(lake), "--json", *options]
-    before, started, peak = os.times(), time.monotonic(), 0
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
-        process = psutil.Popen(command, stdout=output, stderr=log)
-        while process.poll() is None:
-            peak = max(peak, memory_of(process))
-            time.sleep(0.2)
-        output.seek(0)
-        log.seek(0)
-        if process.returncode:
-            raise subprocess.SubprocessError(log.read())
-        stages = json.load(output)["stages"]
-    after = os.times()
-    cpu = after.children_user + after.children_system - before.children_user - before.children_system
-    wall = time.monotonic() - started
-    stored = sum(file.stat().st_size for file in lake.rglob("*") if file.is_file())
-    cost = Cost(wall, cpu, peak / 1e9, stored)
-    print(f"{title:<26}{cost.wall:8.1f} s {cost.cpu:8.1f} CPU s {cost.gigabytes:5.2f} GB   lake {stored / 1e6:.1f} MB")
-    print("    " + ", ".join(f"{name} {stage['seconds']:.1f}" for name, stage in stages.items()), flush=True)
-    return cost
 
 
 def main() -> None:
@@ -73,7 +26,9 @@ def main() -> None:
 
         def run(title: str, count: int, lake: str, *flags: str) -> Cost:
             (problems := Path(folder, "problems.jsonl")).write_text("".join(lines[:count]))
-            return measure(title, problems, Path(folder, lake), ["--experiment", options.experiment, *flags])
+            cost = measure(["run", problems, "--experiment", options.experiment, *flags], Path(folder, lake))
+            cost.show(title)
+            return cost
 
         run("warm-up", 2, "warm-up")
         tenth = run(f"{size // 10:,} problems", size // 10, "tenth", "--no-airflow")

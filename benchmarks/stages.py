@@ -2,30 +2,28 @@
 
 import argparse
 import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
 import psutil
+from costs import WINOHUNT, gigabytes_held, measure
 from public_sets import EVALUATION, ROOT, print_table
-from scaling import measure, memory_of
 
 
-def by_stage(command: list[str]) -> list[list[str]]:
+def by_stage(command: list[str | Path]) -> list[list[str]]:
     """Reads the line that a run prints as each stage ends. What follows the last is the gate and publishing."""
     rows, peak, started = [], 0, time.monotonic()
     with tempfile.NamedTemporaryFile("w") as log, Path(log.name).open() as reader:
         process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=log)
-        while process.poll() is None:
-            peak = max(peak, memory_of(process))
+        for gigabytes in gigabytes_held(process, 0.05):
+            peak = max(peak, gigabytes)
             for name in [line.split()[0] for line in reader if " computed " in line]:
-                rows.append([name, f"{time.monotonic() - started:.1f}", f"{max(peak, memory_of(process)) / 1e9:.1f}"])
-                peak, started = 0, time.monotonic()
-            time.sleep(0.05)
+                rows.append([name, f"{time.monotonic() - started:.1f}", f"{peak:.1f}"])
+                peak, started = gigabytes, time.monotonic()
     if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
-    return [*rows, ["validate and publish", f"{time.monotonic() - started:.1f}", f"{peak / 1e9:.1f}"]]
+    return [*rows, ["validate and publish", f"{time.monotonic() - started:.1f}", f"{peak:.1f}"]]
 
 
 def main() -> None:
@@ -33,16 +31,16 @@ def main() -> None:
     parser.add_argument("problems", nargs="?", type=Path, default=ROOT.parent / "shared/data" / EVALUATION["WSC285"])
     parser.add_argument("--experiment", default="default")
     options = parser.parse_args()
-    winohunt, experiment = [sys.executable, "-m", "winohunt"], ["--experiment", options.experiment]
+    run = ["run", options.problems, "--experiment", options.experiment]
     started = time.monotonic()
-    subprocess.run([*winohunt, "fetch", *experiment], check=True)
+    subprocess.run([*WINOHUNT, "fetch", "--experiment", options.experiment], check=True)
     print(f"Downloads and index, where they were missing: {time.monotonic() - started:.0f} s\n")
     with tempfile.TemporaryDirectory() as folder:
         alone, scheduled = Path(folder, "alone"), Path(folder, "airflow")
-        rows = by_stage([*winohunt, "run", str(options.problems), *experiment, "--lake", str(alone), "--no-airflow"])
+        rows = by_stage([*WINOHUNT, *run, "--lake", alone, "--no-airflow"])
         print_table(["Stage", "Seconds", "Peak GB"], rows)
-        measure("On Airflow", options.problems, scheduled, experiment)
-        repeat = measure("Repeat, --no-airflow", options.problems, alone, [*experiment, "--no-airflow"])
+        measure(run, scheduled).show("On Airflow")
+        (repeat := measure([*run, "--no-airflow"], alone)).show("Repeat, --no-airflow")
     first = sum(float(seconds) for _, seconds, _ in rows)
     print(f"The repeat takes {repeat.wall / first:.1%} of the first run's {first:.0f} s (target: under 10%)")
 

@@ -1,6 +1,8 @@
 import shutil
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from winohunt.errors import InputError, WinohuntError
 from winohunt.hunting import corpora
@@ -24,6 +26,14 @@ def test_each_distinct_passage_is_stored_once_with_its_first_address(lake):
     corpus = store_corpus(lake, "jugs", [*JUGS, Found("Jug 0 fell.", "other.txt:1")])
     assert (corpus.passages, len(corpus.parts)) == (5, 3)
     assert set(open_corpus(lake, pin_corpus(lake, "corpus:jugs")).search(FELL, 10)) == set(JUGS)
+
+
+@given(texts=st.lists(st.sampled_from("abcdefg")), part=st.integers(1, 5))
+def test_repeats_are_dropped_within_and_across_parts_and_the_order_is_kept(texts, part):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(corpora, "_PART_PASSAGES", part)
+        kept = list(corpora._distinct(Found(text, str(place)) for place, text in enumerate(texts)))
+    assert kept == [Found(text, str(texts.index(text))) for text in dict.fromkeys(texts)]
 
 
 def test_a_snapshots_hash_comes_from_its_passages_alone(lake, tmp_path):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel
@@ -22,7 +23,7 @@ from winohunt.lake.store import Lake, checked_name
 from winohunt.progress import count_bar
 from winohunt.terminal import note
 
-_PART_PASSAGES = 200_000
+_PART_PASSAGES = 20_000
 _PART = pa.schema([(name, pa.string()) for name in ("text", "address", "title", "licence")])
 
 
@@ -98,11 +99,14 @@ def _stored(lake: Lake, corpus: Corpus) -> Iterator[Found]:
 
 
 def _distinct(passages: Iterable[Found]) -> Iterator[Found]:
-    seen: set[int] = set()
-    for passage in passages:
-        if (key := hash(passage.text)) not in seen:  # 64 bits a passage, so that millions fit in memory
-            seen.add(key)
-            yield passage
+    """Remembers a sorted array of hashes: 8 bytes a passage, where a set takes over 60."""
+    seen, rest = np.empty(0, np.int64), iter(passages)
+    while some := list(islice(rest, _PART_PASSAGES)):
+        keys, firsts = np.unique([hash(passage.text) for passage in some], return_index=True)
+        places = seen.searchsorted(keys)
+        is_new = places == seen.searchsorted(keys, "right")
+        seen = np.insert(seen, places[is_new], keys[is_new])
+        yield from (some[first] for first in np.sort(firsts[is_new]))
 
 
 def _counted(passages: Iterator[Found], total: int | None) -> Iterator[Found]:

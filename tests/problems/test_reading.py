@@ -164,6 +164,11 @@ def test_another_encoding_must_be_named(tmp_path, encoding):
     assert read_collection(path, encoding=encoding).rows[0].problem.candidates == ("Zoë", "NA")
 
 
+def test_an_unknown_encoding_is_refused_by_its_name(write_table):
+    with pytest.raises(InputError, match="unknown --encoding 'ansi-ish'"):
+        read_collection(write_table([JUG], "a.csv"), encoding="ansi-ish")
+
+
 def test_format_overrides_the_extension_and_the_columns(write_table):
     both = JUG | {"sentence": "The _ broke.", "option1": "cup", "option2": "pot"}
     path = write_table([both], "export.dat")

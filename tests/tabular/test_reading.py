@@ -6,7 +6,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from winohunt import InputError
-from winohunt.tabular import parse_rows, read_rows
+from winohunt.tabular import parse_rows
 
 HEADER = {"is_header": {"name", "score_0"}.issubset, "expected": "name and score_0"}
 
@@ -20,8 +20,8 @@ def saved(tmp_path):
     return save
 
 
-def cells(path, **options):
-    return [(row.place, row.text("name"), row.integer("score_0")) for row in read_rows(path, **HEADER, **options)]
+def cells(path):
+    return parse_rows(path, lambda row: (row.place, row.text("name"), row.integer("score_0")), **HEADER)
 
 
 def test_rows_know_their_line_past_titles_wrapped_cells_and_a_repeated_header(saved):
@@ -32,7 +32,7 @@ def test_rows_know_their_line_past_titles_wrapped_cells_and_a_repeated_header(sa
 @pytest.mark.parametrize("shape", ["%s", "[%s]", '{"version": 1, "data": [%s]}', "\ufeff[%s]", "%s\n{}"])
 def test_json_is_an_object_a_list_a_wrapped_list_or_lines(saved, shape):
     record = '{"Name": "a", "score": {"0": 1.0}}'
-    rows = cells(saved("a.json", (shape % record).replace("\n{}", f"\n{record}")), encoding="utf-8")
+    rows = cells(saved("a.json", (shape % record).replace("\n{}", f"\n{record}")))
     assert {row[1:] for row in rows} == {("a", 1)}
 
 
@@ -82,8 +82,12 @@ def test_what_is_no_readable_file_is_refused_at_once(saved, tmp_path):
     for path, cause in [(tmp_path / "large.csv", "1 GB"), (tmp_path, "not a regular"), (tmp_path / "b.csv", "no such")]:
         with pytest.raises(InputError, match=cause):
             cells(path)
-    with pytest.raises(InputError, match="unknown --encoding 'ansi-ish'"):
-        cells(saved("a.csv", ""), encoding="ansi-ish")
+
+
+def test_a_file_that_no_flag_reaches_is_not_advised_to_use_one(tmp_path):
+    (tmp_path / "a.csv").write_bytes("name,score_0\nZoë,1".encode("cp1252"))
+    with pytest.raises(InputError, match=r"not UTF-8 text; save it as UTF-8$"):
+        cells(tmp_path / "a.csv")
 
 
 def test_the_first_twenty_bad_rows_are_reported_with_the_count(saved):

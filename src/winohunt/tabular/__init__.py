@@ -2,7 +2,7 @@
 
 from winohunt.tabular.faults import RowError
 from winohunt.tabular.files import DEFAULT_ENCODING
-from winohunt.tabular.reading import parse_rows, read_rows
+from winohunt.tabular.reading import parse_rows
 from winohunt.tabular.rows import Row
 
-__all__ = ["DEFAULT_ENCODING", "Row", "RowError", "parse_rows", "read_rows"]
+__all__ = ["DEFAULT_ENCODING", "Row", "RowError", "parse_rows"]

@@ -14,11 +14,15 @@ MAX_FILE_BYTES = 10**9
 
 @dataclass(frozen=True, slots=True)
 class UserFile:
-    """`name` is what the user called the file: for a download, not its path in the cache."""
+    """`name` is what the user called the file: for a download, not its path in the cache.
+
+    `--encoding` does not reach a file that a setting names, so its refusal must not advise that flag.
+    """
 
     path: Path
     name: str
     encoding: str = DEFAULT_ENCODING
+    is_from_setting: bool = False
 
     def refusal(self, reason: str) -> InputError:
         return InputError(f"{self.name}: {reason}")
@@ -52,7 +56,7 @@ class UserFile:
             try:
                 yield stream
             except UnicodeError as error:
-                raise self.refusal(
-                    f"the file is not {self.encoding.removesuffix('-sig').upper()} text; save it as UTF-8, "
-                    "or name its encoding with --encoding (such as cp1252 or utf-16)"
-                ) from error
+                reason = f"the file is not {self.encoding.removesuffix('-sig').upper()} text; save it as UTF-8"
+                if not self.is_from_setting:
+                    reason += ", or name its encoding with --encoding (such as cp1252 or utf-16)"
+                raise self.refusal(reason) from error

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from winohunt.tabular import delimited, excel, objects, parquet
 from winohunt.tabular.faults import BadRow, Parsed, parse_each
-from winohunt.tabular.files import DEFAULT_ENCODING, UserFile
+from winohunt.tabular.files import UserFile
 from winohunt.tabular.headers import Header
 from winohunt.tabular.rows import Row
 
@@ -18,7 +18,6 @@ SCANNERS: dict[str, Callable[[UserFile, Header], Iterator[Row | BadRow]]] = {
     "parquet": parquet.scan,
 }
 _OTHER_EXTENSIONS = {"ndjson": "jsonl", "tab": "tsv", "xlsm": "xlsx", "pq": "parquet"}
-_ANY_COLUMNS = "the columns that this kind of file needs"
 
 
 def table_format(path: Path) -> str | None:
@@ -27,28 +26,16 @@ def table_format(path: Path) -> str | None:
 
 
 def parse_rows(
-    path: Path,
-    parse: Callable[[Row], Parsed],
-    *,
-    is_header: Callable[[set[str]], bool],
-    expected: str = _ANY_COLUMNS,
-    encoding: str = DEFAULT_ENCODING,
+    path: Path, parse: Callable[[Row], Parsed], *, is_header: Callable[[set[str]], bool], expected: str
 ) -> list[Parsed]:
-    """Parse each row of a table. All rows for which `parse` raises `RowError` are reported in one `InputError`.
+    """Parse each row of a table that a setting names. Every `RowError` of `parse` is reported in one `InputError`.
 
     `is_header` is given a row's normalised names (`Score 0` and `score0` are `score_0`). `expected` says in words
     what it looks for, such as "the columns position and text".
     """
-    file = UserFile(path, str(path), encoding)
+    file = UserFile(path, str(path), is_from_setting=True)
     file.check_readable()
     format = table_format(path)
     if format is None:
         raise file.refusal(f"the extension names no table format; use one of .{', .'.join(SCANNERS)}")
     return parse_each(file, SCANNERS[format](file, Header(is_header, expected)), parse)
-
-
-def read_rows(
-    path: Path, *, is_header: Callable[[set[str]], bool], expected: str = _ANY_COLUMNS, encoding: str = DEFAULT_ENCODING
-) -> list[Row]:
-    """A table's rows as they are; see `parse_rows`."""
-    return parse_rows(path, lambda row: row, is_header=is_header, expected=expected, encoding=encoding)

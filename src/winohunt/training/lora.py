@@ -46,6 +46,9 @@ class TopLayerAdapter:
         )
         self.peft: PeftModel = get_peft_model(network, config)
         self.peft.eval()  # no dropout: drawing its masks costs a CPU more than it gives
+        for name, weight in self.peft.named_parameters():
+            if "lora_B" in name:
+                weight.data = _column_major(weight.data)
         for module in self.peft.modules():
             if hasattr(module, "cast_input_dtype_enabled"):
                 # autocast narrows the small weights instead
@@ -78,7 +81,8 @@ class TopLayerAdapter:
         config.target_modules = sorted(config.target_modules)  # type: ignore[attr-defined]  # a set's order varies
         config.save_pretrained(str(folder))
         weights = get_peft_model_state_dict(self.peft, save_embedding_layers=False)
-        save_file({name: weight.half() for name, weight in weights.items()}, folder / "adapter_model.safetensors")
+        halved = {name: weight.half().contiguous() for name, weight in weights.items()}
+        save_file(halved, folder / "adapter_model.safetensors")
 
     @contextmanager
     def _only(self, layers: slice) -> Iterator[None]:
@@ -87,6 +91,11 @@ class TopLayerAdapter:
             yield
         finally:
             self._encoder.layer = self._layers
+
+
+def _column_major(weight: torch.Tensor) -> torch.Tensor:
+    """The same values. A CPU takes up to ten times as long over the gradient of a matrix with very short rows."""
+    return weight.T.contiguous().T
 
 
 def length_batches(groups: Sequence[Sequence[int]], lengths: Sequence[int], recipe: Recipe) -> list[list[int]]:

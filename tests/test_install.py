@@ -39,3 +39,5 @@ def test_a_wheel_runs_the_default_experiment_through_airflow_and_answers_comve(t
     statements = "She ironed her shirt.", "She ironed her soup."
     answers = [json.loads(run(*solve, *order, cwd=tmp_path))["answer"] for order in (statements, statements[::-1])]
     assert answers == [1, 0]
+    reasons = "--reason", "Soup is often eaten with a spoon.", "--reason", "A liquid cannot be ironed."
+    assert json.loads(run(*solve, statements[1], *reasons, cwd=tmp_path))["answer"] == 1

@@ -164,6 +164,13 @@ def test_another_encoding_must_be_named(tmp_path, encoding):
     assert read_collection(path, encoding=encoding).rows[0].problem.candidates == ("Zoë", "NA")
 
 
+def test_json_s_byte_order_mark_is_dropped_though_plain_utf_8_is_named(write_table):
+    path = write_table([JUG], "a.json")
+    clean = read_collection(path).rows
+    path.write_text(path.read_text("utf-8"), "utf-8-sig")
+    assert read_collection(path, encoding="utf-8").rows == clean
+
+
 def test_an_unknown_encoding_is_refused_by_its_name(write_table):
     with pytest.raises(InputError, match="unknown --encoding 'ansi-ish'"):
         read_collection(write_table([JUG], "a.csv"), encoding="ansi-ish")

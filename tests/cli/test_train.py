@@ -9,6 +9,7 @@ from tests.pipeline import support
 from tests.scoring import conftest as scoring
 from transformers import AutoModelForMaskedLM
 
+from winohunt.scoring.fitted import count_trained_on, text_mark
 from winohunt.training import lora
 
 desk, save_model, tiny_masked = support.desk, scoring.save_model, scoring.tiny_masked
@@ -55,6 +56,34 @@ def test_a_stopped_training_resumes_to_the_same_weights(train, monkeypatch):
     assert "its training differs in recipe" in train("--out", "resumed", "--seed", 1).err
 
 
+def test_training_goes_on_from_an_adapter_and_remembers_what_that_one_saw(desk, train):
+    assert train("--out", "first").code == 0
+    hashes = Path("first/trained-on.hashes")
+    hashes.write_bytes(hashes.read_bytes() + text_mark("Only the first adapter saw this."))
+    barely = "--out", "second", "--start-from", "first", "--epochs", 1, "--learning-rate", 1e-9
+    refused = train(*barely, "--rank", 4)
+    assert (refused.code, "it needs the same model, rank and alpha" in refused.err) == (2, True)
+
+    assert train(*barely).code == 0
+    torch.testing.assert_close(*(load_file(f"{name}/adapter_model.safetensors") for name in ("first", "second")))
+    assert count_trained_on(Path("second"), ["Only the first adapter saw this.", "Neither saw this."]) == 1
+    assert "| Started from | the adapter " in Path("second/README.md").read_text()
+    assert "its training differs in start" in train(*barely[:2], *barely[4:]).err
+
+
+def test_swapped_names_are_trained_on_and_recorded(desk, train):
+    text = "In {}, {} met {} as _ won."
+    rows = (
+        {"qID": f"q{number}-1", "sentence": text.format(number, "Ann", "Bo"), "option1": "Ann", "option2": "Bo"}
+        | {"answer": "1"}
+        for number in range(20)
+    )
+    options = "--out", "mine", "--train", desk.write("blanks.jsonl", "\n".join(map(json.dumps, rows))), "--epochs", 1
+    assert train(*options, "--swap-names").code == 0
+    assert count_trained_on(Path("mine"), [text.format(number, "Bo", "Ann") for number in range(20)]) > 10
+    assert "its training differs in data" in train(*options).err
+
+
 def test_no_adapter_fits_the_model_as_it_is(train):
     assert train("--out", "plain", "--no-adapter").code == 0
     assert 'lm.adapter = "none"' in (fitted := Path("plain/fitted.toml").read_text())
@@ -66,6 +95,8 @@ def test_no_adapter_fits_the_model_as_it_is(train):
     [
         (["--out", "."], "it holds other things"),
         (["--out", "new", "--set", "lm.method=pll"], "add --no-adapter"),
+        (["--out", "new", "--start-from", "absent"], "no adapter_config.json there"),
+        (["--out", "new", "--no-adapter", "--swap-names"], "are for training an adapter"),
         (["--out", "new", "--learning-rate", "nan"], "give a number above 0"),
         (["--out", "new", "--set", "hunt.sources=[corpus:absent]"], "no corpus 'absent'"),
     ],

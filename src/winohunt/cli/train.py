@@ -35,6 +35,12 @@ def train(
         Literal["float32", "bfloat16"], typer.Option(help="bfloat16 is quicker only where the hardware has it.")
     ] = Recipe.precision,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Decides the order and the start.")] = Recipe.seed,
+    start_from: Annotated[
+        str | None, typer.Option(metavar="ADAPTER", help="Go on from `packaged`, or from an adapter's folder.")
+    ] = None,
+    swap_names: Annotated[
+        bool, typer.Option("--swap-names", help="Let the two people of each problem with a blank trade names.")
+    ] = False,
     experiment: ExperimentOption = "default",
     overrides: SetOption = None,
     lake: LakeOption = None,
@@ -46,11 +52,13 @@ def train(
     """
     if not 0 < learning_rate < math.inf:
         raise InputError(f"--learning-rate {learning_rate}: give a number above 0, such as {Recipe.learning_rate}")
+    if no_adapter and (start_from or swap_names):
+        raise InputError("--start-from and --swap-names are for training an adapter; leave out them or --no-adapter")
     store, settings = Lake(lake), load_experiment(GRAPH.task, GRAPH.settings, experiment, overrides or []).settings
     split = read_split(sources or [], exclude or [])
     note(f"{len(split.train):,} problems to train on, {len(split.fit):,} to fit; {split.dropped:,} dropped")
     recipe = None if no_adapter else Recipe(epochs, layers, rank, rank, learning_rate, batch_size, seed, precision)
-    figures = train_into(folder, split, recipe, settings, store)
+    figures = train_into(folder, split, recipe, settings, store, start_from, swap_names)
     if as_json:
         print(json.dumps({"path": str(folder.resolve()), "metrics": list(map(asdict, figures))}))
     else:

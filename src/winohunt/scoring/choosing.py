@@ -27,9 +27,9 @@ def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
         is_its_use = method == "masked" and members == [resolve_model(_base_of(PACKAGED_ADAPTER) or "")]
         adapter = "packaged" if is_its_use else "none"
     if adapter != "none":
-        folder = PACKAGED_ADAPTER if adapter == "packaged" else Path(adapter).expanduser()
-        models["adapter"] = resolve_folder(folder, _ADAPTER_CONFIG, prefix="adapter_")
-        _check_base(folder, members)
+        if len(members) > 1:
+            raise InputError("lm.adapter: an adapter fits one model, not an ensemble; set lm.adapter=none")
+        models["adapter"] = resolve_adapter(adapter, members[0], "lm.adapter")
     precision = fastest_precision() if lm.precision == "auto" else lm.precision
     return lm.model_copy(update={"method": method, "adapter": adapter, "precision": precision}), models
 
@@ -38,10 +38,11 @@ def _base_of(folder: Path) -> str | None:
     return read_json(folder / _ADAPTER_CONFIG, AdapterConfig).base_model_name_or_path
 
 
-def _check_base(folder: Path, members: list[ModelRef]) -> None:
-    if len(members) > 1:
-        raise InputError("lm.adapter: an adapter fits one model, not an ensemble; set lm.adapter=none")
-    (model,), base = members, _base_of(folder)
+def resolve_adapter(name: str, model: ModelRef, option: str) -> ModelRef:
+    """`packaged` or a folder, which must hold an adapter of `model`. An error names `option`."""
+    folder = PACKAGED_ADAPTER if name == "packaged" else Path(name).expanduser()
+    adapter, base = resolve_folder(folder, _ADAPTER_CONFIG, prefix="adapter_"), _base_of(folder)
     # A folder may have any name, so only a hub model can be told to be the wrong one.
     if base and not model.is_local and Path(base).name != Path(model.location).name:
-        raise InputError(f"lm.adapter: it was trained on {base}, not {model.location}; change lm.model or lm.adapter")
+        raise InputError(f"{option}: it was trained on {base}, not {model.location}; change lm.model or {option}")
+    return adapter

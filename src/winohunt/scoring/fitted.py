@@ -34,13 +34,19 @@ def text_mark(text: str) -> bytes:
     return bytes.fromhex(digest(WORD.findall(text.lower()), length=2 * _MARK_BYTES))
 
 
-def write_trained_on(folder: Path, texts: Iterable[str]) -> None:
-    (folder / TRAINED_ON_FILE).write_bytes(b"".join(sorted(set(map(text_mark, texts)))))
+def write_trained_on(folder: Path, texts: Iterable[str], start: Path | None = None) -> None:
+    """With the folder of the adapter that training started from, what that one has seen is recorded too."""
+    marks = set(map(text_mark, texts)) | (_read_marks(start) if start else set())
+    (folder / TRAINED_ON_FILE).write_bytes(b"".join(sorted(marks)))
 
 
 def count_trained_on(folder: Path, texts: Iterable[str]) -> int:
     """How many of these texts the adapter or its fit has seen."""
+    marks = _read_marks(folder)
+    return sum(text_mark(text) in marks for text in texts)
+
+
+def _read_marks(folder: Path) -> set[bytes]:
     path = folder / TRAINED_ON_FILE
     content = path.read_bytes() if path.exists() else b""
-    marks = {content[start : start + _MARK_BYTES] for start in range(0, len(content), _MARK_BYTES)}
-    return sum(text_mark(text) in marks for text in texts)
+    return {content[start : start + _MARK_BYTES] for start in range(0, len(content), _MARK_BYTES)}

@@ -21,7 +21,9 @@ from winohunt.training.recipe import Recipe
 _REMEMBERING = 0.02
 
 
-def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, folder: Path) -> None:
+def train_adapter(
+    rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, folder: Path, start: ModelRef | None = None
+) -> None:
     """Write PEFT's two files into `folder`. Twins share a batch, so that what they have in common cancels."""
     tokenizer, network = load(model, AutoModelForMaskedLM, getattr(torch, recipe.precision))
     filled = [
@@ -34,6 +36,8 @@ def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, fo
         groups[row.group_id].append(place)
     lengths = [max(len(each.ids) for each in candidates) for candidates in encoded]
     adapter = TopLayerAdapter(tokenizer, network, recipe)
+    if start:
+        adapter.start_from(start)
 
     def loss_of(batch: Sequence[int], progress: float) -> torch.Tensor:
         width = max(len(encoded[place]) for place in batch)
@@ -48,7 +52,7 @@ def train_adapter(rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, fo
         scores = scores.view(len(batch), width)
         # An untuned model is overconfident, and the quickest cure that training finds is to forget what it knows.
         # So its scores are damped at first, and it is kept able to predict the right candidate's words.
-        damping = min(1.0, 0.25 + 0.75 * progress)
+        damping = 1.0 if start else min(1.0, 0.25 + 0.75 * progress)
         forgetting = torch.nn.functional.nll_loss(scores, labels)
         return torch.nn.functional.cross_entropy(scores * damping, labels) + _REMEMBERING * forgetting
 

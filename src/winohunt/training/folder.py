@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -12,10 +12,12 @@ from winohunt.evaluation.tables import MetricRow
 from winohunt.hashing import digest
 from winohunt.lake.store import Lake, json_bytes
 from winohunt.models.hub import ModelRef, resolve_model
+from winohunt.scoring.choosing import resolve_adapter
 from winohunt.scoring.fitted import FIT_FILE, read_json, write_trained_on
 from winohunt.scoring.methods import method_for
 from winohunt.training.fitting import fit_psl, measure_fit
 from winohunt.training.model_card import model_card
+from winohunt.training.names import with_names_swapped
 from winohunt.training.recipe import Recipe
 from winohunt.training.split import Split
 from winohunt.winograd.graph import GRAPH
@@ -33,28 +35,45 @@ class Plan(BaseModel):
     base: str | None
     data: str
     recipe: Recipe | None
+    start: str | None = None
 
 
-def train_into(folder: Path, split: Split, recipe: Recipe | None, settings: Settings, lake: Lake) -> list[MetricRow]:
+def train_into(
+    folder: Path,
+    split: Split,
+    recipe: Recipe | None,
+    settings: Settings,
+    lake: Lake,
+    start_from: str | None = None,
+    swap_names: bool = False,
+) -> list[MetricRow]:
     """Gives the figures on the choose part. A folder whose adapter is finished is only fitted again."""
     settings = _with_adapter(settings, "none")
     GRAPH.set_up(settings, collection_tables(split.fit), lake)  # a bad setting must not wait for the training's end
     base = _base_of(settings) if recipe else None
-    data = digest([(row.problem.problem_id, row.label) for row in split.train])
-    _claim(folder, Plan(base=base.identity if base else None, data=data, recipe=recipe))
+    start = resolve_adapter(start_from, base, "--start-from") if base and start_from else None
+    rows = [replace(row, problem=with_names_swapped(row.problem)) if swap_names else row for row in split.train]
+    data = digest([(row.problem.problem_id, row.label) for row in rows])
+    origin = start.revision if start else None
+    _claim(folder, Plan(base=base.identity if base else None, data=data, recipe=recipe, start=origin))
     if base and recipe:
         if not (folder / _WEIGHTS_FILE).exists():
             from winohunt.training.adapter import train_adapter
 
-            train_adapter(split.train, base, recipe, folder)
+            train_adapter(rows, base, recipe, folder, start)
         write_trained_on(folder, (row.problem.text for row in split.train))  # so that the fit warns of no overlap
         settings = _with_adapter(settings, str(folder.resolve()))
     settings = settings.model_copy(update={"psl": fit_psl(split, settings, lake)})
     figures = measure_fit(split.choose, settings, lake)
     if base and recipe:
-        write_trained_on(folder, (row.problem.text for row in split.train + split.fit))
+        seen = (row.problem.text for row in (*rows, *split.train, *split.fit))
+        write_trained_on(folder, seen, Path(start.location) if start else None)
         (folder / FIT_FILE).write_bytes(json_bytes(settings.psl))
-        (folder / "README.md").write_text(model_card(base, asdict(recipe), split, settings, figures), encoding="utf-8")
+        options = asdict(recipe) | {
+            "started_from": f"the adapter {origin}" if origin else "the base model",
+            "names_swapped": "yes" if swap_names else "no",
+        }
+        (folder / "README.md").write_text(model_card(base, options, split, settings, figures), encoding="utf-8")
         shutil.copymode(folder / FIT_FILE, folder / _WEIGHTS_FILE)  # safetensors lets only its owner read it
     (folder / EXPERIMENT_FILE).write_text(_as_toml(settings), encoding="utf-8")
     return figures
@@ -78,10 +97,12 @@ def _base_of(settings: Settings) -> ModelRef:
 
 
 def _claim(folder: Path, plan: Plan) -> None:
-    if (folder / _PLAN_FILE).exists():
+    """A folder that holds only a plan has no work to lose, so a refused run may be repeated with other options."""
+    is_used = folder.is_file() or any(path.name != _PLAN_FILE for path in folder.glob("*"))
+    if is_used and (folder / _PLAN_FILE).exists():
         if changed := [name for name, value in read_json(folder / _PLAN_FILE, Plan) if getattr(plan, name) != value]:
             raise InputError(f"--out {folder}: its training differs in {', '.join(changed)}; choose another folder")
-    elif folder.is_file() or any(folder.glob("*")):
+    elif is_used:
         raise InputError(f"--out {folder}: it holds other things; choose a new or empty folder")
     else:
         folder.mkdir(parents=True, exist_ok=True)

@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from peft.utils import load_peft_weights
 from safetensors.torch import save_file
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
@@ -37,14 +38,14 @@ class TopLayerAdapter:
         self._states: dict[tuple[int, ...], torch.Tensor] = {}
         self._is_one_epoch = recipe.epochs == 1
         torch.manual_seed(recipe.seed)
-        config = LoraConfig(
+        self._config = LoraConfig(
             r=recipe.rank,
             lora_alpha=recipe.alpha,
             target_modules=["query", "key", "value", "dense"],
             layers_to_transform=list(range(self._first, len(self._layers))),
             layers_pattern="layer",
         )
-        self.peft: PeftModel = get_peft_model(network, config)
+        self.peft: PeftModel = get_peft_model(network, self._config)
         self.peft.eval()  # no dropout: drawing its masks costs a CPU more than it gives
         for name, weight in self.peft.named_parameters():
             if "lora_B" in name:
@@ -72,6 +73,18 @@ class TopLayerAdapter:
         ):
             yield model_inputs(sequences, self._tokenizer)
 
+    def start_from(self, adapter: ModelRef) -> None:
+        """Take the weights of an adapter of the same rank, on the same layers or fewer."""
+        given, own = load_peft_weights(adapter.location), self._weights()
+        fits = all(name in own and own[name].shape == weight.shape for name, weight in given.items())
+        alphas = {each.lora_alpha for each in (LoraConfig.from_pretrained(adapter.location), self._config)}
+        if not fits or len(alphas) > 1:
+            raise InputError(
+                f"cannot start from {adapter.location}: it needs the same model, rank and alpha, and no more layers; "
+                "see its README.md for --rank and --layers"
+            )
+        set_peft_model_state_dict(self.peft, given)
+
     def save(self, model: ModelRef, folder: Path) -> None:
         """Write PEFT's two files, with the weights in 16 bits."""
         config = self.peft.peft_config["default"]
@@ -80,9 +93,11 @@ class TopLayerAdapter:
         config.inference_mode = True
         config.target_modules = sorted(config.target_modules)  # type: ignore[attr-defined]  # a set's order varies
         config.save_pretrained(str(folder))
-        weights = get_peft_model_state_dict(self.peft, save_embedding_layers=False)
-        halved = {name: weight.half().contiguous() for name, weight in weights.items()}
+        halved = {name: weight.half().contiguous() for name, weight in self._weights().items()}
         save_file(halved, folder / "adapter_model.safetensors")
+
+    def _weights(self) -> dict[str, torch.Tensor]:
+        return dict(get_peft_model_state_dict(self.peft, save_embedding_layers=False))
 
     @contextmanager
     def _only(self, layers: slice) -> Iterator[None]:

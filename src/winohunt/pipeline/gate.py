@@ -28,7 +28,7 @@ def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Vali
     results = [_has_its_schema(table, tables.get(table.name)) for table in declared]
     if all(result.success for result in results):
         with pd.option_context("mode.string_storage", "python"):  # pandas cannot join two empty Arrow string columns
-            frames = {name: table.to_pandas() for name, table in tables.items()}
+            frames = {name: _frame(table) for name, table in tables.items()}
         checker = _Checker()
         for table in declared:
             results += checker.run(table.name, frames[table.name], dict(_suite(table)))
@@ -45,6 +45,12 @@ def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Vali
             else:
                 results.append(checker.values(check.table.name, check.description, values, check.low, check.high))
     return Validation(success=all(result.success for result in results), checks=results)
+
+
+def _frame(table: pa.Table) -> pd.DataFrame:
+    """By way of categories, so that equal texts share their memory. Most rows repeat an id."""
+    frame: pd.DataFrame = table.to_pandas(strings_to_categorical=True)
+    return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
 
 
 def _has_its_schema(table: Table[Any], found: pa.Table | None) -> CheckResult:

@@ -6,7 +6,7 @@ from typing import Literal
 
 @dataclass(frozen=True)
 class Recipe:
-    """The defaults are those of the packaged Winograd adapter."""
+    """The defaults are those of the packaged Winograd adapter's first epoch."""
 
     epochs: int = 1
     layers: int = 14

@@ -38,14 +38,14 @@ class TopLayerAdapter:
         self._states: dict[tuple[int, ...], torch.Tensor] = {}
         self._is_one_epoch = recipe.epochs == 1
         torch.manual_seed(recipe.seed)
-        self._config = LoraConfig(
+        config = LoraConfig(
             r=recipe.rank,
             lora_alpha=recipe.alpha,
             target_modules=["query", "key", "value", "dense"],
             layers_to_transform=list(range(self._first, len(self._layers))),
             layers_pattern="layer",
         )
-        self.peft: PeftModel = get_peft_model(network, self._config)
+        self.peft: PeftModel = get_peft_model(network, config)
         self.peft.eval()  # no dropout: drawing its masks costs a CPU more than it gives
         for name, weight in self.peft.named_parameters():
             if "lora_B" in name:
@@ -77,8 +77,8 @@ class TopLayerAdapter:
         """Take the weights of an adapter of the same rank, on the same layers or fewer."""
         given, own = load_peft_weights(adapter.location), self._weights()
         fits = all(name in own and own[name].shape == weight.shape for name, weight in given.items())
-        alphas = {each.lora_alpha for each in (LoraConfig.from_pretrained(adapter.location), self._config)}
-        if not fits or len(alphas) > 1:
+        alpha = self.peft.peft_config["default"].lora_alpha  # type: ignore[attr-defined]
+        if not fits or LoraConfig.from_pretrained(adapter.location).lora_alpha != alpha:
             raise InputError(
                 f"cannot start from {adapter.location}: it needs the same model, rank and alpha, and no more layers; "
                 "see its README.md for --rank and --layers"

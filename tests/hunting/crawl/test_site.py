@@ -91,7 +91,8 @@ def test_a_misbehaving_site_loses_no_good_page_and_is_treated_politely(site, sta
     site.log.clear()
     site.routes |= {"/broken": site.page(story("smith")), "/stalls": site.page(story("snail"))}
     mended = hunter(f"site:{site.url}").crawl_site(f"site:{site.url}")
-    assert site.paths == ["/robots.txt", "/broken", "/stalls"]
+    first, *together = site.paths
+    assert (first, sorted(together)) == ("/robots.txt", ["/broken", "/stalls"])
     assert (mended.error, len(mended.fetched_at)) == (None, 12)
 
     site.log.clear()

@@ -2,8 +2,9 @@
 
 import math
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
+from itertools import zip_longest
 
 _WORD = re.compile(r"[^\W_]+")
 
@@ -19,14 +20,19 @@ class OverlapIndex:
         self._words = [distinct_words(text) for text in texts]
         self._needed = [math.ceil(share * len(words) - 1e-9) for words in self._words]
         frequency = Counter(word for words in self._words for word in words)
-        self._by_rare_word: dict[str, list[int]] = defaultdict(list)
+        self._by_pair: dict[str, dict[str, list[int]]] = {}
         for place, (words, needed) in enumerate(zip(self._words, self._needed, strict=True)):
-            # A text that lacks all of these rarest words lacks too many.
-            for word in sorted(words, key=lambda word: (frequency[word], word))[: len(words) - needed + 1]:
-                self._by_rare_word[word].append(place)
+            # One more pair than the words that may be missing, so a text that holds no pair whole lacks too many.
+            rarest, pairs = sorted(words, key=lambda word: (frequency[word], word)), len(words) - needed + 1
+            for word, partner in zip_longest(rarest[:pairs], rarest[pairs : 2 * pairs]):
+                self._by_pair.setdefault(word, {}).setdefault(partner or word, []).append(place)
 
     def held_by(self, text: str) -> list[int]:
         """The places, in order, of the indexed texts that `text` quotes."""
         words = distinct_words(text)
-        suspects = {place for word in words for place in self._by_rare_word.get(word, ())}
+        suspects: set[int] = set()
+        for word in self._by_pair.keys() & words:
+            partners = self._by_pair[word]
+            for partner in partners.keys() & words:
+                suspects.update(partners[partner])
         return sorted(place for place in suspects if len(words & self._words[place]) >= self._needed[place])

@@ -1,9 +1,9 @@
 import math
-from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 
 from winohunt.hashing import digest
-from winohunt.hunting.screen import Screen
+from winohunt.hunting.screen import Quotation, Screen
 from winohunt.lake.table import Tables
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.winograd.settings import Settings
@@ -23,17 +23,17 @@ class Screened(ProblemStage[Settings]):
         return digest(sorted(self._texts))
 
     @cached_property
-    def _screen(self) -> Screen:
-        return Screen(self._texts)
+    def _quotation_in(self) -> Callable[[str], Quotation | None]:
+        """Most texts are found for several problems, in several shards."""
+        return lru_cache(maxsize=100_000)(Screen(self._texts).quotation_in)
 
     def compute(self, cases: Sequence[Case]) -> Iterator[ScreenedRow | KeptRow]:
-        quotation_in = cache(self._screen.quotation_in)
         for case in cases:
             exactness: dict[str | None, float] = {row.query: row.rank for row in case.rows(QUERIES)}
             exactness[None] = -math.inf
             ranked = sorted(case.rows(SNIPPETS), key=lambda row: (exactness[row.query], row.rank, row.text_id))
             for rank, (text_id, text) in enumerate({row.text_id: row.text for row in ranked}.items()):
-                quoted = quotation_in(text)
+                quoted = self._quotation_in(text)
                 cause = (quoted.reason, quoted.problem_id) if quoted else (None, None)
                 yield ScreenedRow(case.problem_id, text_id, text, rank, quoted is None, *cause)
                 if quoted is None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from winohunt.errors import InputError, WinohuntError
+from winohunt.garbage import collect_less_often
 from winohunt.terminal import err, plain
 
 # Each command is the function, or the Typer group, of its own name in the module of that name.
@@ -48,6 +49,7 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    collect_less_often()
     arguments = sys.argv[1:] if arguments is None else arguments
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback()(_root)

@@ -12,6 +12,7 @@ from typing import IO
 
 from winohunt.cache import cache_dir, cached_folder
 from winohunt.errors import StageError, WinohuntError
+from winohunt.garbage import collect_less_often
 from winohunt.lake.runs import RunRecord, read_run
 from winohunt.lake.store import Lake
 from winohunt.pipeline.job import Job
@@ -72,6 +73,7 @@ def _python(arguments: list[str], home: Path, log: IO[bytes], descriptors: tuple
 
 
 def _run_dag(task: str, lake: str, run_id: str, progress: str) -> None:
+    collect_less_often()
     err.file = os.fdopen(int(progress), "w", buffering=1)
     dag = import_module(f"winohunt.dags.{task}").dag
     for operator in dag.tasks:

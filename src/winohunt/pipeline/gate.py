@@ -14,6 +14,7 @@ from great_expectations.data_context.types.base import (
     InMemoryStoreBackendDefaults,
     ProgressBarsConfig,
 )
+from great_expectations.execution_engine import pandas_execution_engine
 from pydantic import BaseModel
 
 from winohunt.lake.table import Table, Tables
@@ -25,10 +26,13 @@ Suite = Mapping[str, expect.Expectation]
 
 def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Validation:
     declared = [table for table in graph.tables if table.is_published]
-    results = [_has_its_schema(table, tables.get(table.name)) for table in declared]
+    results, frames = [], {}
+    for table in declared:
+        found = tables.get(table.name)
+        results.append(_has_its_schema(table, found))
+        if results[-1].success:
+            frames[table.name] = _frame(found)
     if all(result.success for result in results):
-        with pd.option_context("mode.string_storage", "python"):  # pandas cannot join two empty Arrow string columns
-            frames = {name: _frame(table) for name, table in tables.items()}
         checker = _Checker()
         for table in declared:
             results += checker.run(table.name, frames[table.name], dict(_suite(table)))
@@ -49,8 +53,9 @@ def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Vali
 
 def _frame(table: pa.Table) -> pd.DataFrame:
     """By way of categories, so that equal texts share their memory. Most rows repeat an id."""
-    frame: pd.DataFrame = table.to_pandas(strings_to_categorical=True)
-    return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
+    with pd.option_context("mode.string_storage", "python"):  # pandas cannot join two empty Arrow string columns
+        frame: pd.DataFrame = table.to_pandas(strings_to_categorical=True)
+        return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
 
 
 def _has_its_schema(table: Table[Any], found: pa.Table | None) -> CheckResult:
@@ -91,6 +96,8 @@ def _dangling(frames: Mapping[str, pd.DataFrame], table: Table[Any], target: Tab
 class _Checker:
     def __init__(self) -> None:
         os.environ.setdefault("GX_ANALYTICS_ENABLED", "false")
+        # Otherwise each table is hashed, twice, for a fingerprint that nothing here reads.
+        pandas_execution_engine.HASH_THRESHOLD = 0
         config = DataContextConfig(
             store_backend_defaults=InMemoryStoreBackendDefaults(init_temp_docs_sites=False),
             analytics_enabled=False,

@@ -17,7 +17,7 @@ from winohunt.pipeline.run import Run
 def run_in_process(lake: Lake, run_id: str) -> RunRecord:
     run = Run(lake, run_id)
     for name in run.stages:
-        run.stage(name)
+        Run(lake, run_id).stage(name)  # a run of its own, so that what a stage holds goes when it ends
     validate(run)
     return publish(run)
 

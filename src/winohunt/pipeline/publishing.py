@@ -1,6 +1,8 @@
 """The last two steps of a run: the gate, then all-or-nothing publishing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+
+import pyarrow as pa
 
 from winohunt.errors import StageError, WinohuntError
 from winohunt.hashing import digest
@@ -11,7 +13,6 @@ from winohunt.lake.rejections import REPORT, Regression, Rejection
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.snapshots import blob_name
 from winohunt.lake.store import json_bytes
-from winohunt.lake.table import Tables
 from winohunt.lake.versions import REJECTED, VALIDATION, Latest, Provenance, Validation
 from winohunt.pipeline.job import Job
 from winohunt.pipeline.regression import PREDICTIONS, check_regression
@@ -60,7 +61,7 @@ def publish(run: Run) -> RunRecord:
         write_needs(lake, version, run.cache_files())
         if not versions.is_published(lake, version):
             documents = {VALIDATION: lake.read_bytes(verdict)}
-            versions.write_version(lake, version, provenance, _published_tables(run), documents)
+            versions.write_version(lake, version, provenance, _PublishedTables(run), documents)
         latest = Latest(version=version, as_of=job.snapshot.as_of)
         versions.advance_latest(lake, job.snapshot.collection, job.experiment, latest)
         lake.delete(f"{REJECTED}/{version}")
@@ -102,7 +103,7 @@ def _validation(run: Run, version: str) -> Validation:
         return run.lake.read_model(f"versions/{version}/{VALIDATION}", Validation)
     from winohunt.pipeline.gate import check_tables
 
-    return check_tables(run.graph, _published_tables(run), run.setup.settings)
+    return check_tables(run.graph, _PublishedTables(run), run.setup.settings)
 
 
 def _reject(run: Run, provenance: Provenance, validation: Validation, rejection: Rejection) -> str:
@@ -111,7 +112,7 @@ def _reject(run: Run, provenance: Provenance, validation: Validation, rejection:
     write_needs(lake, version, run.cache_files())
     lake.delete(f"{REJECTED}/{version}")
     documents = {VALIDATION: json_bytes(validation), REPORT: json_bytes(rejection)}
-    versions.write_version(lake, version, provenance, _published_tables(run), documents, REJECTED)
+    versions.write_version(lake, version, provenance, _PublishedTables(run), documents, REJECTED)
     History(lake, rejection.collection, rejection.experiment).add(
         REJECTED, Entry(version=version, as_of=rejection.as_of)
     )
@@ -124,5 +125,19 @@ def _reject(run: Run, provenance: Provenance, validation: Validation, rejection:
     )
 
 
-def _published_tables(run: Run) -> Tables:
-    return {table.name: run.table(table.name) for table in run.graph.tables if table.is_published}
+class _PublishedTables(Mapping[str, pa.Table]):
+    """Reads a table when it is asked for, so that they are not all in memory at once."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._names = run, [table.name for table in run.graph.tables if table.is_published]
+
+    def __getitem__(self, name: str) -> pa.Table:
+        if name not in self._names:
+            raise KeyError(name)
+        return self._run.table(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)

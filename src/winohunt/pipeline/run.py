@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from winohunt.errors import StageError, WinohuntError
+from winohunt.garbage import return_freed_memory
 from winohunt.lake.pruning import Needs
 from winohunt.lake.runs import RunRecord, StageRecord, read_run, write_run
 from winohunt.lake.snapshots import read_blob
@@ -64,6 +65,7 @@ class Run:
         """Write the stage's tables for this run, first computing any result that was damaged or pruned meanwhile."""
         with self.step(name):
             started = time.monotonic()
+            return_freed_memory()
             keyed, plan = self._keyed(name), self.table(f"{name}.plan")
             keys, mended = _keys(plan), set[str]()
             tables, lacking = keyed.read(keys)

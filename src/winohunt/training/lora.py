@@ -4,11 +4,13 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
+from peft.tuners.lora import LoraLayer
 from peft.utils import load_peft_weights
 from safetensors.torch import save_file
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
@@ -24,54 +26,30 @@ from winohunt.training.recipe import Recipe
 CHECKPOINT = "checkpoint.pt"
 
 
-class TopLayerAdapter:
-    """The layers below the adapter never change, so each sequence passes through them once, not once an epoch."""
+class Adapter:
+    """A trainable LoRA adapter on the top `recipe.layers` layers of a BERT-like encoder."""
 
-    def __init__(self, tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel, recipe: Recipe) -> None:
+    def __init__(self, network: PreTrainedModel, recipe: Recipe, targets: Sequence[str]) -> None:
         self._encoder: Any = getattr(network.base_model, "encoder", network)
         if not hasattr(self._encoder, "layer"):
             raise InputError(f"cannot train a '{network.config.model_type}' model; use one of the BERT or RoBERTa kind")
-        self._tokenizer, self._network = tokenizer, network
-        network.set_attn_implementation("eager")  # on short texts the fused kernel's backward pass is 4 times slower
         self._layers = self._encoder.layer
         self._first = max(0, len(self._layers) - recipe.layers)
-        self._states: dict[tuple[int, ...], torch.Tensor] = {}
-        self._is_one_epoch = recipe.epochs == 1
         torch.manual_seed(recipe.seed)
         config = LoraConfig(
             r=recipe.rank,
             lora_alpha=recipe.alpha,
-            target_modules=["query", "key", "value", "dense"],
+            target_modules=list(targets),
             layers_to_transform=list(range(self._first, len(self._layers))),
             layers_pattern="layer",
         )
         self.peft: PeftModel = get_peft_model(network, config)
         self.peft.eval()  # no dropout: drawing its masks costs a CPU more than it gives
-        for name, weight in self.peft.named_parameters():
-            if "lora_B" in name:
-                weight.data = _column_major(weight.data)
         for module in self.peft.modules():
-            if hasattr(module, "cast_input_dtype_enabled"):
-                # autocast narrows the small weights instead
-                module.cast_input_dtype_enabled = False  # type: ignore[assignment]
-
-    @contextmanager
-    def reading(self, sequences: Sequence[tuple[int, ...]]) -> Iterator[dict[str, torch.Tensor]]:
-        """Gives the network's inputs. Within the block, it resumes from the frozen layers' stored output."""
-        if unseen := [ids for ids in sequences if ids not in self._states]:
-            with torch.no_grad(), self._only(slice(None, self._first)):
-                states = self._network.base_model(**model_inputs(unseen, self._tokenizer)).last_hidden_state
-            for ids, state in zip(unseen, states, strict=True):
-                self._states[ids] = state[: len(ids)].to("cpu", copy=True)
-        stored = torch.nn.utils.rnn.pad_sequence([self._states[ids] for ids in sequences], batch_first=True)
-        if self._is_one_epoch:
-            self._states.clear()
-        with (
-            self._only(slice(self._first, None)),
-            self._layers[self._first].register_forward_pre_hook(lambda _, given: (stored.to(device()), *given[1:])),
-            torch.autocast(device().type, torch.bfloat16, enabled=self._network.dtype == torch.bfloat16),
-        ):
-            yield model_inputs(sequences, self._tokenizer)
+            if isinstance(module, LoraLayer):
+                weight: Any = module.lora_B["default"].weight
+                weight.data = _column_major(weight.data)
+                module.forward = partial(_adapted, module)  # type: ignore[method-assign]
 
     def start_from(self, adapter: ModelRef) -> None:
         """Take the weights of an adapter of the same rank, on the same layers or fewer."""
@@ -99,6 +77,35 @@ class TopLayerAdapter:
     def _weights(self) -> dict[str, torch.Tensor]:
         return dict(get_peft_model_state_dict(self.peft, save_embedding_layers=False))
 
+
+class TopLayerAdapter(Adapter):
+    """The layers below the adapter never change, so each sequence passes through them once, not once an epoch."""
+
+    def __init__(self, tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel, recipe: Recipe) -> None:
+        super().__init__(network, recipe, ["query", "key", "value", "dense"])
+        self._tokenizer, self._network = tokenizer, network
+        network.set_attn_implementation("eager")  # on short texts the fused kernel's backward pass is 4 times slower
+        self._states: dict[tuple[int, ...], torch.Tensor] = {}
+        self._is_one_epoch = recipe.epochs == 1
+
+    @contextmanager
+    def reading(self, sequences: Sequence[tuple[int, ...]]) -> Iterator[dict[str, torch.Tensor]]:
+        """Gives the network's inputs. Within the block, it resumes from the frozen layers' stored output."""
+        if unseen := [ids for ids in sequences if ids not in self._states]:
+            with torch.no_grad(), self._only(slice(None, self._first)):
+                states = self._network.base_model(**model_inputs(unseen, self._tokenizer)).last_hidden_state
+            for ids, state in zip(unseen, states, strict=True):
+                self._states[ids] = state[: len(ids)].to("cpu", copy=True)
+        stored = torch.nn.utils.rnn.pad_sequence([self._states[ids] for ids in sequences], batch_first=True)
+        if self._is_one_epoch:
+            self._states.clear()
+        with (
+            self._only(slice(self._first, None)),
+            self._layers[self._first].register_forward_pre_hook(lambda _, given: (stored.to(device()), *given[1:])),
+            torch.autocast(device().type, torch.bfloat16, enabled=self._network.dtype == torch.bfloat16),
+        ):
+            yield model_inputs(sequences, self._tokenizer)
+
     @contextmanager
     def _only(self, layers: slice) -> Iterator[None]:
         self._encoder.layer = self._layers[layers]
@@ -106,6 +113,15 @@ class TopLayerAdapter:
             yield
         finally:
             self._encoder.layer = self._layers
+
+
+def _adapted(layer: Any, states: torch.Tensor) -> torch.Tensor:
+    """PEFT's forward pass, with the update added in place. That saves two passes over the layer's output."""
+    dtype = layer.base_layer.weight.dtype
+    flat = states.flatten(0, -2).to(dtype)
+    down, up = (each["default"].weight.to(dtype) for each in (layer.lora_A, layer.lora_B))
+    output = layer.base_layer(flat).addmm_(flat @ down.T * layer.scaling["default"], up.T)
+    return output.unflatten(0, states.shape[:-1])
 
 
 def _column_major(weight: torch.Tensor) -> torch.Tensor:

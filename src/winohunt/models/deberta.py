@@ -1,0 +1,107 @@
+"""A faster forward pass for DeBERTa-v3 sequence classifiers, with the same output as transformers' own.
+
+It projects the relative positions once a layer, scores each token only against the distances that its batch holds,
+and computes the last layer for the first token alone, which is all that the classifier reads.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch.nn.functional import layer_norm
+from transformers import PreTrainedModel
+from transformers.models.deberta_v2.modeling_deberta_v2 import make_log_bucket_position
+
+from winohunt.models.loading import padded
+
+
+def is_deberta_v3(network: PreTrainedModel) -> bool:
+    config: Any = network.config
+    return bool(
+        config.model_type == "deberta-v2"
+        and config.relative_attention
+        and getattr(config, "share_att_key", False)
+        and getattr(config, "position_buckets", 0) > 0
+        and sorted(config.pos_att_type or ()) == ["c2p", "p2c"]
+        and not getattr(config, "conv_kernel_size", 0)
+        and not config.type_vocab_size
+    )
+
+
+class DebertaClassifier:
+    """Calls the network's own linear layers, so they may be replaced by faster ones or carry a LoRA adapter.
+
+    The query and key layers must not change afterwards, because their projections of the positions are kept.
+    """
+
+    def __init__(self, network: PreTrainedModel, dtype: torch.dtype = torch.float32) -> None:
+        self._network: Any = network
+        self._dtype, self._heads = dtype, network.config.num_attention_heads
+        self._encoder = encoder = self._network.deberta.encoder
+        self._scale = (3 * network.config.hidden_size / self._heads) ** -0.5
+        with torch.no_grad():
+            positions = encoder.get_rel_embedding()
+            self._positions = [
+                (self._by_head(each.query_proj(positions)), self._by_head(each.key_proj(positions)))
+                for each in (layer.attention.self for layer in encoder.layer)
+            ]
+
+    def __call__(self, sequences: Sequence[Sequence[int]]) -> torch.Tensor:
+        """The logits of each sequence of token ids."""
+        ids, is_token = padded(sequences), padded([[1] * len(each) for each in sequences])
+        states = self._network.deberta.embeddings(ids).to(self._dtype)
+        padding = torch.where(is_token == 1, 0.0, -torch.inf).to(self._dtype)[:, None]
+        rows = self._position_rows(ids.shape[1], ids.device)
+        for layer, (queries, keys) in zip(self._encoder.layer, self._positions, strict=True):
+            wanted = states[:, :1] if layer is self._encoder.layer[-1] else states
+            context = self._attend(layer.attention.self, wanted, states, queries[:, rows], keys[:, rows], padding)
+            states = _add_and_norm(layer.attention.output, context, wanted)
+            states = _add_and_norm(layer.output, layer.intermediate(states), states)
+        head = self._network.classifier
+        return head(self._network.pooler(states.to(head.weight.dtype))).float()
+
+    def _position_rows(self, length: int, device: torch.device) -> torch.Tensor:
+        """The row of the position table for each distance from `-length` to `length`."""
+        buckets = self._encoder.position_buckets
+        distances = torch.arange(-length, length + 1, device=device)
+        bucketed = make_log_bucket_position(distances, buckets, self._encoder.max_relative_positions)
+        return (bucketed.long() + buckets).clamp(0, 2 * buckets - 1)
+
+    def _attend(
+        self,
+        attention: Any,
+        wanted: torch.Tensor,
+        states: torch.Tensor,
+        position_queries: torch.Tensor,
+        position_keys: torch.Tensor,
+        padding: torch.Tensor,
+    ) -> torch.Tensor:
+        """Disentangled attention of the `wanted` tokens, which are the first of `states`."""
+        batch, count, _ = wanted.shape
+        length = states.shape[1]
+        queries, keys = self._by_head(attention.query_proj(wanted)), self._by_head(attention.key_proj(states))
+        values = self._by_head(attention.value_proj(states)).unflatten(1, (batch, length))
+        to_positions = (queries @ position_keys[:, :-1].flip(1).mT).unflatten(1, (batch, count))
+        from_positions = (keys @ position_queries[:, 1:].mT).unflatten(1, (batch, length))
+        scores = queries.unflatten(1, (batch, count)) @ keys.unflatten(1, (batch, length)).mT
+        scores = scores + _by_token(to_positions) + _by_token(from_positions)[..., :count].mT
+        context = torch.add(padding, scores, alpha=self._scale).softmax(-1) @ values
+        return context.permute(1, 2, 0, 3).flatten(2)
+
+    def _by_head(self, states: torch.Tensor) -> torch.Tensor:
+        """From [..., width] to [heads, tokens, width of a head]."""
+        split = states.to(self._dtype).reshape(-1, self._heads, states.shape[-1] // self._heads)
+        return split.transpose(0, 1).contiguous()
+
+
+def _by_token(by_distance: torch.Tensor) -> torch.Tensor:
+    """Turn scores by distance into scores by token, by shifting each row one place further than the row above."""
+    count, width = by_distance.shape[-2:]
+    start = width // 2 - 1
+    shifted = by_distance.flatten(-2)[..., start : start + count * (width - 1)]
+    return shifted[..., None, : width // 2] if count == 1 else shifted.unflatten(-1, (count, -1))[..., : width // 2]
+
+
+def _add_and_norm(block: Any, inputs: torch.Tensor, residual: torch.Tensor) -> torch.Tensor:
+    norm = block.LayerNorm
+    return layer_norm(block.dense(inputs) + residual, norm.normalized_shape, norm.weight, norm.bias, norm.eps)

@@ -74,3 +74,20 @@ def test_a_second_run_computes_nothing_and_imports_no_model_library(desk, sample
     done = desk.apart("run", "--experiment", "fast", "--no-airflow", "--json", "--lake", lake)
     assert [name for name, stage in done.json["stages"].items() if stage["computed"]] == []
     assert not done.modules & {"torch", "transformers", "spacy", "airflow", "great_expectations"}
+
+
+@pytest.mark.parametrize("naming", [["exam"], ["--collection", "exam"]])
+def test_a_registered_collections_name_solves_its_newest_snapshot(desk, naming):
+    desk("collection", "add", "exam", desk.problems(3), "--date", "2024-01-01")
+    desk("collection", "add", "exam", desk.problems(5), "--date", "2024-02-01")
+    desk.problems(7)  # the source has moved on, but no snapshot of it was taken
+    record = desk("run", *naming, "--experiment", "cheap.toml", "--no-airflow", "--json").json
+    assert (record["collection"], record["as_of"][:10]) == ("exam", "2024-02-01")
+    assert record["tables"]["predictions"]["rows"] == 5
+    assert desk.latest() == record["version"]
+
+
+def test_the_sample_never_stands_in_for_a_collection_that_is_not_there(desk):
+    done = desk("run", "--collection", "exam", "--experiment", "cheap.toml", "--no-airflow")
+    assert done.code == 2 and "has no collection 'exam'" in done.err
+    assert desk.versions == []

@@ -11,10 +11,9 @@ from winohunt.lake.store import Lake
 from winohunt.pipeline.embedded_airflow import run_on_airflow
 from winohunt.pipeline.in_process import count_missing, run_in_process
 from winohunt.pipeline.request import submit_request
-from winohunt.problems.reading import read_collection
 from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.winograd.graph import GRAPH
-from winohunt.winograd.submission import SAMPLE, make_request
+from winohunt.winograd.submission import request_named
 
 
 def run(
@@ -38,8 +37,7 @@ def run(
     Example: winohunt run problems.csv --set 'hunt.sources=["embedded", "corpus:stories"]'
     """
     store = Lake(lake)
-    found = read_collection(SAMPLE if problems is None else problems, format=format, encoding=encoding)
-    request = make_request(store, found, experiment, overrides or [], collection)
+    request = request_named(store, problems, collection, experiment, overrides or [], format=format, encoding=encoding)
     if dry_run:
         missing = count_missing(GRAPH, request.setup, request.tables, store)
         show_missing(missing, request.tables["problems"].num_rows, as_json)

@@ -23,6 +23,7 @@ class Request:
     tables: Tables
     experiment: str
     setup: Setup[Any]
+    snapshot: Snapshot | None = None
 
 
 def request_run(
@@ -34,7 +35,7 @@ def request_run(
 
 def submit_request(lake: Lake, request: Request) -> Job:
     lake.create()
-    snapshot = Snapshot(
+    snapshot = request.snapshot or Snapshot(
         collection=request.collection,
         task=request.graph.task,
         sha256=request.sha256,

@@ -1,11 +1,13 @@
 """From a user's request to a job in the lake."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from winohunt.lake.collections import Source
+from winohunt.lake.collections import Source, collection_names, registered, snapshots_of
+from winohunt.lake.snapshots import read_blob
 from winohunt.lake.store import Lake, checked_name, usable_name
 from winohunt.lake.table import Tables
 from winohunt.pipeline.request import Request, request_run, submit_request
@@ -54,8 +56,22 @@ def make_request(
     return request_run(GRAPH, lake, name, collection.sha256, collection_tables(collection.rows), experiment, overrides)
 
 
+def request_named(
+    lake: Lake, problems: str | None, name: str | None, experiment: str, overrides: Sequence[str], **reading: Any
+) -> Request:
+    """A registered collection's name means its newest snapshot. The sample is solved only when nothing is named."""
+    if not problems and name:
+        registered(lake, [name])
+    wanted = problems or name or SAMPLE.stem
+    if wanted in collection_names(lake) and not (problems and Path(problems).is_file()):
+        snapshot = snapshots_of(lake, wanted)[-1]
+        tables = {table: read_blob(lake, blob) for table, blob in snapshot.tables.items()}
+        request = request_run(GRAPH, lake, name or wanted, snapshot.sha256, tables, experiment, overrides)
+        return replace(request, snapshot=snapshot) if request.collection == wanted else request
+    return make_request(lake, read_collection(problems or SAMPLE, **reading), experiment, overrides, name)
+
+
 def submit_from_params(lake: Lake, params: Mapping[str, Any]) -> str:
     """Submit what a DAG run's parameters ask for, and give the job's id."""
-    collection = read_collection(params["problems"] or SAMPLE)
-    request = make_request(lake, collection, params["experiment"], params["set"] or [], params["collection"])
+    request = request_named(lake, params["problems"], params["collection"], params["experiment"], params["set"] or [])
     return submit_request(lake, request).run_id

@@ -5,11 +5,12 @@ import argparse
 from public_sets import WITH_CORPORA, PublicSets, print_table, settings
 
 from winohunt.hashing import digest
-from winohunt.problems.record import BLANK
-from winohunt.psl.model import pulls, strengths
-from winohunt.psl.settings import CUES, RULES, Psl
-from winohunt.training.examples import examples_of
-from winohunt.training.weights import fit_rule_weights
+from winohunt.winograd.problems.record import BLANK
+from winohunt.winograd.psl.model import pulls, strengths
+from winohunt.winograd.psl.rules import CUES, RULES
+from winohunt.winograd.psl.settings import Psl
+from winohunt.winograd.training.examples import examples_of
+from winohunt.winograd.training.weights import fit_rule_weights
 
 FOLDS, COVERAGES = 5, (0.2, 0.35, 0.5)
 

@@ -10,10 +10,10 @@ import pandas as pd
 from public_sets import BERT, EVALUATION, WITH_CORPORA, PublicSets, print_table, settings
 
 from winohunt.lake.table import Tables
-from winohunt.pipeline.cached import cached_tables
-from winohunt.problems.reading import read_collection
-from winohunt.winograd.graph import GRAPH
-from winohunt.winograd.submission import collection_tables
+from winohunt.pipeline.walk import compute_tables
+from winohunt.winograd.dataset import collection_tables
+from winohunt.winograd.problems.reading import read_collection
+from winohunt.winograd.task import TASK
 
 # Right, whole pairs right, and second candidate chosen, each as WSC273 / WSC285.
 PUBLISHED = {
@@ -28,8 +28,8 @@ EARLIER = {"Sharma et al. 2015": 49, "Liu et al. 2017": 43, "Emami et al. 2018":
 
 def solved(sets: PublicSets, name: str, *overrides: str, experiment: str = "default") -> Tables:
     collection = collection_tables(read_collection(sets.data / EVALUATION[name]).rows)
-    setup = GRAPH.set_up(settings(*overrides, experiment=experiment), collection, sets.lake)
-    return cached_tables(GRAPH, setup, collection, sets.lake, [stage.name for stage in GRAPH.stages[1:]])
+    setup = TASK.set_up(settings(*overrides, experiment=experiment), collection, sets.lake)
+    return compute_tables(TASK, setup, collection, sets.lake, is_cached=True)
 
 
 def metrics(tables: Tables) -> pd.DataFrame:

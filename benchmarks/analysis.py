@@ -21,13 +21,13 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from tests.report.browser import chromium
+from tests.results.report.browser import chromium
 
-from winohunt.analysis.catalogue import LATEST, Catalogue
 from winohunt.hashing import digest
 from winohunt.lake.runs import RunRecord, new_run_id, write_run
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import VALIDATION, Provenance, write_version
+from winohunt.results.catalogue import LATEST, Catalogue
 
 WINOHUNT = [sys.executable, "-m", "winohunt"]
 _CIPHERED = {"text", "candidates", "pronoun", "query", "forms", "question", "answer", "mention", "entity", "formula"}

@@ -15,9 +15,9 @@ from costs import Cost, measure
 from winohunt.comve.models.card import CARD_FILE, PACKAGED_MODELS, Card, read_card
 from winohunt.comve.tables import METRICS, PREDICTIONS, PredictionRow
 from winohunt.evaluation.metrics import in_words
+from winohunt.evaluation.statistics import paired_p_value
 from winohunt.evaluation.tables import MetricRow
 from winohunt.models.hardware import available_cores
-from winohunt.pipeline.statistics import paired_p_value
 
 ROOT = Path(__file__).resolve().parents[1]
 # Ou and Li's accuracy on dev and on test.

@@ -85,11 +85,11 @@ def score_in_harness(folder: str, problems: Path, batch_size: str) -> Result:
 
 def score_in_winohunt(_folder: str, problems: Path, precision: Any) -> Result:
     from winohunt.models.hub import resolve_model
-    from winohunt.problems.reading import read_collection
-    from winohunt.scoring.scorer import Scorer
-    from winohunt.scoring.settings import Lm
+    from winohunt.winograd.problems.reading import read_collection
+    from winohunt.winograd.scoring.causal import partial_scorer
+    from winohunt.winograd.scoring.settings import Lm
 
-    result, scorer = Result(), Scorer(resolve_model(MODEL), "partial", None, precision)
+    result, scorer = Result(), partial_scorer(resolve_model(MODEL), None, precision)
     rows = read_collection(problems).rows
     with measuring(result):
         scores = scorer.score([row.problem for row in rows], Lm().batch_tokens)

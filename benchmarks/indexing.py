@@ -22,8 +22,10 @@ from itertools import cycle, islice
 from pathlib import Path
 
 from winohunt.hunting.corpora import open_corpus
-from winohunt.hunting.query import WORD, Query, Term
+from winohunt.hunting.query import Query, Term
+from winohunt.hunting.retriever import find_snippets
 from winohunt.lake.store import Lake
+from winohunt.words import WORD
 
 
 @dataclass(frozen=True)
@@ -74,11 +76,11 @@ def measure(folder: Path, lines: list[str], count: int, queries: list[Query], st
     write_text(folder / "text.txt", lines, count)
     added = add(folder / "text.txt", folder / "lake")
     index = open_corpus(Lake(folder / "lake"), added.sha256)
-    snippets = sum(len(index.search(query, 10)) for query in queries)  # also warms the page cache
+    snippets = sum(len(find_snippets(index, query, 10)) for query in queries)  # also warms the page cache
     wall, cpu = [], []
     for query in queries:
         began = time.perf_counter(), time.process_time()
-        index.search(query, 10)
+        find_snippets(index, query, 10)
         wall.append(1000 * (time.perf_counter() - began[0]))
         cpu.append(1000 * (time.process_time() - began[1]))
     return {

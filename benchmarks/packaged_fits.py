@@ -5,8 +5,8 @@ import json
 
 from public_sets import BERT, WITH_CORPORA, PublicSets, settings
 
-from winohunt.training.fitting import fit_psl
-from winohunt.winograd.set_up import RULE_WEIGHTS, UNTUNED_FITS
+from winohunt.winograd.set_up import UNTUNED_FITS
+from winohunt.winograd.training.fitting import fit_psl
 
 MODELS = BERT, "lm.model=distilbert/distilroberta-base"
 
@@ -22,8 +22,7 @@ def main() -> None:
     fits["other"] = {"w_knowledge": min(each["w_knowledge"] for each in fits.values()), "temperature": 1.0}
     UNTUNED_FITS.write_text(json.dumps(fits, indent=2) + "\n")
     weights = fit.model_dump(exclude_defaults=True, exclude={"w_knowledge", "temperature"})
-    RULE_WEIGHTS.write_text(json.dumps(weights, indent=2) + "\n")
-    print(f"Wrote {RULE_WEIGHTS} and {UNTUNED_FITS}")
+    print(f"Wrote {UNTUNED_FITS}. The weights for winograd/psl/rules.py are {json.dumps(weights, indent=2)}")
 
 
 if __name__ == "__main__":

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from winohunt.lake.store import Lake
 from winohunt.pipeline.settings import load_experiment
-from winohunt.training.split import Split, read_split
 from winohunt.winograd.settings import Settings
+from winohunt.winograd.task import TASK
+from winohunt.winograd.training.split import Split, read_split
 
 ROOT = Path(__file__).resolve().parents[1]
 EVALUATION = {
@@ -39,7 +40,7 @@ class PublicSets:
 
 
 def settings(*overrides: str, experiment: str = "default") -> Settings:
-    return load_experiment("winograd", Settings, experiment, overrides).settings
+    return load_experiment(TASK, experiment, overrides).settings
 
 
 def print_table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

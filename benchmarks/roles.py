@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from winohunt.alignment.roles import Role, roles_of_texts
+from winohunt.winograd.alignment.roles import Role, roles_of_texts
 
 Span = frozenset[int]
 

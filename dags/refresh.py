@@ -5,7 +5,6 @@ from winohunt.operators.collections import add_refresh_tasks
 from winohunt.operators.policy import task_defaults
 
 from winohunt.pipeline.settings import load_project
-from winohunt.winograd.submission import read_source_tables
 
 with DAG(
     "winohunt_refresh",
@@ -17,4 +16,4 @@ with DAG(
     tags={"winohunt"},
     default_args={**task_defaults(hours=1)},
 ) as dag:
-    add_refresh_tasks(read_source_tables)
+    add_refresh_tasks()

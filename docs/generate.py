@@ -11,12 +11,10 @@ import duckdb
 from pydantic.fields import FieldInfo
 
 from winohunt.lake.table import Column, Table
-from winohunt.pipeline.graph import Graph
 from winohunt.pipeline.settings import packaged_experiments, read_toml, setting_fields
-from winohunt.pipeline.tasks import graph_of
+from winohunt.pipeline.task import TASKS, all_tasks
 
 ROOT = Path(__file__).resolve().parents[1]
-TASKS = {"winograd": "Winograd", "comve": "ComVE"}
 NOTICE = "Written by `python docs/generate.py` from the declarations in the code. Change those, and run it again."
 
 SETTINGS = """# Settings
@@ -40,23 +38,23 @@ _BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<"}
 
 def settings_page() -> Iterator[str]:
     yield from (f"<!-- {NOTICE} -->", SETTINGS)
-    for task, title in TASKS.items():
-        yield f"## {title}\n"
+    for task in all_tasks():
+        yield f"## {task.title}\n"
         sections = defaultdict(list)
-        for key, field in setting_fields(graph_of(task).settings):
+        for key, field in setting_fields(task.settings):
             sections[key.partition(".")[0]].append([f"`{key}`", _default(field), _values(field), field.description])
         for section, rows in sections.items():
             yield from (f"### `{section}`\n", *_grid(["Key", "Default", "Values", "Meaning"], rows))
         yield "### Packaged experiments\n"
-        rows = [[f"`{name}`", _changes(task, name)] for name in packaged_experiments(task)]
+        rows = [[f"`{name}`", _changes(path)] for name, path in packaged_experiments(task.name).items()]
         yield from _grid(["Experiment", "Sets"], rows)
 
 
 def dictionary_page() -> Iterator[str]:
     yield from (f"<!-- {NOTICE} -->", DICTIONARY)
-    for task, title in TASKS.items():
-        yield f"## {title}\n"
-        for stage in graph_of(task).stages:
+    for task in all_tasks():
+        yield f"## {task.title}\n"
+        for stage in task.stages:
             for table in (table for table in stage.writes if table.is_published):
                 targets = " and ".join(f"`{target.name}`" for target in table.references)
                 about = f"{table.doc} The stage `{stage.name}` writes it." + f" It refers to {targets}." * bool(targets)
@@ -70,8 +68,8 @@ def table_views() -> Iterator[str]:
     yield "-- Two views for each table: one of the chosen version, and `all_<table>` of every published version."
     yield "-- The empty SELECT gives a view its columns where the version or the lake lacks that table.\n"
     declared = defaultdict(list)
-    for graph in map(graph_of, TASKS):
-        for table in _published(graph):
+    for task in all_tasks():
+        for table in task.published.values():
             declared[table.name].append(_sql_types(table) | {"version": "VARCHAR"})
     for name, schemas in declared.items():
         every = {column: kind for schema in schemas for column, kind in schema.items()}
@@ -89,10 +87,6 @@ def _view(name: str, columns: dict[str, str], files: str, tail: str = "") -> str
         f"CREATE OR REPLACE VIEW {name} AS SELECT * EXCLUDE (empty) FROM (\n    SELECT\n{lines}\n"
         f"    WHERE false\n    UNION ALL BY NAME FROM {files}\n){tail};\n"
     )
-
-
-def _published(graph: Graph[Any]) -> list[Table[Any]]:
-    return [table for table in graph.tables if table.is_published]
 
 
 def _sql_types(table: Table[Any]) -> dict[str, str]:
@@ -129,6 +123,8 @@ def _described(kind: Any, limits: Sequence[object] = ()) -> str:
         return ", or ".join(_described(part, limits) for part in parts if part is not NoneType)
     if origin is Literal:
         return ", ".join(f"`{part}`" for part in parts)
+    if origin is dict:
+        return f"table of {_described(parts[1])}"
     if origin in (tuple, list):
         return f"list of {_described(parts[0])}"
     bounds = [
@@ -137,8 +133,8 @@ def _described(kind: Any, limits: Sequence[object] = ()) -> str:
     return " ".join([_KINDS[kind], " and ".join(bounds)]).strip()
 
 
-def _changes(task: str, name: str) -> str:
-    sections = read_toml(ROOT / "src" / "winohunt" / "data" / "experiments" / task / f"{name}.toml")
+def _changes(path: Path | None) -> str:
+    sections = read_toml(path) if path else {}
     changes = [
         f"`{section}.{key} = {json.dumps(value)}`" for section in sections for key, value in sections[section].items()
     ]

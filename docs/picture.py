@@ -4,13 +4,13 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from tests.report.browser import chromium
+from tests.results.report.browser import chromium
 
-from winohunt.analysis.catalogue import LATEST, Catalogue
-from winohunt.analysis.entries import read_entries
 from winohunt.lake.store import Lake
-from winohunt.report.page import whole_report
-from winohunt.report.payload import tags_of
+from winohunt.results.catalogue import LATEST, Catalogue
+from winohunt.results.entries import read_entries
+from winohunt.results.report.page import whole_report
+from winohunt.results.report.payload import tags_of
 
 WIDTH, MOST_SHOWN = 1200, 520
 

@@ -12,8 +12,8 @@ from winohunt.operators.policy import open_lake
 from winohunt.lake.collections import collection_names, read_snapshot
 from winohunt.pipeline.backlog import Order, earlier_outcome, orders_between, unsolved
 from winohunt.pipeline.job import make_job, write_job
-from winohunt.pipeline.refreshing import Read, refresh
-from winohunt.pipeline.run import MOST_SHARDS
+from winohunt.pipeline.refreshing import refresh
+from winohunt.pipeline.walk import MOST_SHARDS
 
 SNAPSHOTS = Asset("winohunt_snapshots")
 
@@ -35,13 +35,13 @@ class ListCollectionsOperator(BaseOperator):
 class CheckSourceOperator(BaseOperator):
     """Reads a collection's source and stores any change. Updates the asset if a snapshot is left to solve."""
 
-    def __init__(self, *, collection: str, read: Read, **kwargs: Any) -> None:
+    def __init__(self, *, collection: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.collection, self.read = collection, read
+        self.collection = collection
 
     def execute(self, context: Context) -> None:
         lake = open_lake(context)
-        refresh(lake, self.collection, self.read)
+        refresh(lake, self.collection)
         # Not just on a change: an attempt may have died between storing the snapshot and updating the asset.
         if not unsolved(lake, [self.collection]):
             raise AirflowSkipException("the source has not changed, and every snapshot is solved")
@@ -84,11 +84,10 @@ class SolveOperator(TriggerDagRunOperator):
         super().execute(context)
 
 
-def add_refresh_tasks(read: Read) -> None:
+def add_refresh_tasks() -> None:
     names = ListCollectionsOperator(task_id="collections", doc_md=ListCollectionsOperator.__doc__)
     CheckSourceOperator.partial(
         task_id="check",
-        read=read,
         outlets=[SNAPSHOTS],
         doc_md=CheckSourceOperator.__doc__,
         map_index_template="{{ task.collection }}",

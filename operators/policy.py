@@ -37,8 +37,12 @@ def task_defaults(hours: float = 12) -> Mapping[str, Any]:
     }
 
 
+def text_param(description: str) -> Param:
+    return Param(None, description, type=["null", "string"])
+
+
 def lake_param() -> Param:
-    return Param(None, "The lake; empty for WINOHUNT_LAKE.", type=["null", "string"])
+    return text_param("The lake; empty for WINOHUNT_LAKE.")
 
 
 def list_param(description: str) -> Param:

@@ -10,15 +10,13 @@ from airflow.sdk.exceptions import AirflowSkipException
 from winohunt.operators.policy import MODEL_POOL, open_lake, task_defaults
 
 from winohunt.lake.store import Lake
-from winohunt.pipeline.graph import Graph
 from winohunt.pipeline.publishing import publish, validate
+from winohunt.pipeline.request import job_for_params
 from winohunt.pipeline.run import Run, published_version
+from winohunt.pipeline.task import Task, task_named
 
 if TYPE_CHECKING:
     from airflow.sdk.definitions._internal.mixins import DependencyMixin
-
-# Gives the id of the job for a DAG run's parameters, submitting one if they name none.
-Submit = Callable[[Lake, Mapping[str, Any]], str]
 
 
 def _open(lake: Lake, job: str) -> Run:
@@ -30,13 +28,13 @@ def _open(lake: Lake, job: str) -> Run:
 class FirstStageOperator(BaseOperator):
     """Reads the collection, and hands the job's id to all later tasks."""
 
-    def __init__(self, *, submit: Submit, **kwargs: Any) -> None:
+    def __init__(self, *, kind: str, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.submit = submit
+        self.kind = kind
 
     def execute(self, context: Context) -> str:
         lake = open_lake(context)
-        job = context["params"]["job"] or self.submit(lake, context["params"])
+        job = job_for_params(task_named(self.kind), lake, context["params"])
         _open(lake, job).stage(self.task_id)
         return str(job)
 
@@ -107,29 +105,46 @@ class PublishOperator(JobOperator):
         return published_version(open_lake(context), self.job) or publish(self.open(context)).version
 
 
-def add_stage_tasks(graph: Graph[Any], submit: Submit) -> None:
-    """Add the graph's tasks to the DAG that is being declared."""
+class AnswerFileOperator(BaseOperator):
+    """Writes the version's answers in the task's official format, and gives the file's address."""
+
+    template_fields: Sequence[str] = ("version",)
+
+    def __init__(self, *, write: Callable[[Lake, str], str], version: Any, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.write, self.version = write, version
+
+    def execute(self, context: Context) -> str:
+        lake = open_lake(context)
+        return lake.address(self.write(lake, self.version))
+
+
+def add_stage_tasks(task: Task[Any]) -> None:
+    """Add an Airflow task for each stage to the DAG that is being declared."""
     defaults = task_defaults()
 
-    def task(task_id: str, documented: type, holds_model: bool = False) -> Mapping[str, Any]:
+    def options(task_id: str, documented: type, holds_model: bool = False) -> Mapping[str, Any]:
         pool = {"pool": MODEL_POOL} if holds_model else {}
         return {"task_id": task_id, "doc_md": inspect.getdoc(documented), **pool, **defaults}
 
-    first, *later = graph.stages
-    start = FirstStageOperator(submit=submit, **task(first.name, first))
+    first, *later = task.stages
+    start = FirstStageOperator(kind=task.name, **options(first.name, first))
     job = XComArg(start)
     ends: dict[str, DependencyMixin] = {first.name: start}
     for stage in later:
-        name, own = stage.name, task(stage.name, stage, bool(stage.model_roles))
+        name, shared = stage.name, options(stage.name, stage, bool(stage.model_roles))
         if stage.is_spread:
-            head: BaseOperator = PlanOperator(job=job, stage=name, **task(f"{name}_plan", PlanOperator))
-            shards = ShardOperator.partial(job=job, stage=name, **own).expand(shard=head.output)
+            head: BaseOperator = PlanOperator(job=job, stage=name, **options(f"{name}_plan", PlanOperator))
+            shards = ShardOperator.partial(job=job, stage=name, **shared).expand(shard=head.output)
             ends[name] = CollectOperator(
-                job=job, stage=name, seconds=shards.output, **task(f"{name}_collect", CollectOperator)
+                job=job, stage=name, seconds=shards.output, **options(f"{name}_collect", CollectOperator)
             )
         else:
-            ends[name] = head = StageOperator(job=job, stage=name, **own)
-        head.set_upstream([ends[other] for other in graph.upstream(stage)])
-    gate = ValidateOperator(job=job, **task("validate", ValidateOperator))
+            ends[name] = head = StageOperator(job=job, stage=name, **shared)
+        head.set_upstream([ends[other] for other in task.upstream(stage)])
+    gate = ValidateOperator(job=job, **options("validate", ValidateOperator))
     gate.set_upstream(list(ends.values()))
-    gate >> PublishOperator(job=job, **task("publish", PublishOperator))
+    published = PublishOperator(job=job, **options("publish", PublishOperator))
+    gate >> published
+    if write := task.write_answer_file:
+        AnswerFileOperator(write=write, version=published.output, **options("answer_file", AnswerFileOperator))

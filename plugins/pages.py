@@ -6,12 +6,13 @@ from airflow.api_fastapi.core_api.security import requires_access_dag
 from fastapi import Depends, FastAPI, Query, Request
 from fastapi.responses import HTMLResponse, JSONResponse
 
-from winohunt.analysis.catalogue import LATEST, Catalogue
 from winohunt.errors import InputError, WinohuntError
-from winohunt.explaining.explainer import TASKS, Explainer
 from winohunt.lake.store import Lake
-from winohunt.report.page import notice, served_report, whole_report
-from winohunt.report.payload import lean
+from winohunt.pipeline.task import TASKS
+from winohunt.results.catalogue import LATEST, Catalogue
+from winohunt.results.explainer import Explainer
+from winohunt.results.report.page import notice, served_report, whole_report
+from winohunt.results.report.payload import lean
 
 VersionName = Annotated[str, Query(max_length=300)]
 

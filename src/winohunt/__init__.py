@@ -7,9 +7,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from winohunt.analysis.frames import open_lake
     from winohunt.errors import InputError, WinohuntError
-    from winohunt.problems.reading import read_problems
+    from winohunt.results.frames import open_lake
+    from winohunt.winograd.problems.reading import read_problems
     from winohunt.winograd.solving import solve
 
 __all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "solve"]

@@ -19,6 +19,18 @@ from winohunt.terminal import err, note, plain
 Advance = Callable[[int], None]
 
 
+def scaled(advance: Advance, steps: int, total: int) -> Advance:
+    """Report work that is done in `steps` steps to a bar that counts to `total`."""
+    done = 0
+
+    def step(count: int) -> None:
+        nonlocal done
+        advance((done + count) * total // steps - done * total // steps)
+        done += count
+
+    return step
+
+
 @contextmanager
 def _bar(description: str, total: int | None, amount: ProgressColumn) -> Iterator[Advance]:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), amount, TimeRemainingColumn()

@@ -60,7 +60,7 @@ def test_tables_that_changed_after_the_rejection_are_not_accepted(desk, rejected
 
 def test_broken_tables_are_never_accepted_whatever_their_report_says(desk):
     run = finish_stages(desk.submit(4))
-    desk.lake.write_table(f"{run.folder}/predictions.parquet", run.table("predictions")[1:])
+    desk.lake.write_table(f"{run.folder}/predictions.parquet", run["predictions"][1:])
     with pytest.raises(RejectedError):
         validate(run)
     (rejection,) = desk("accept", "--json").json

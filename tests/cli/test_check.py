@@ -64,5 +64,5 @@ def test_nothing_heavy_is_imported(tmp_path):
         [sys.executable, "-c", script, "check", tmp_path / "mine.csv"], capture_output=True, check=True
     )
     modules = set(done.stdout.decode().split())
-    assert "winohunt.problems.reading" in modules
+    assert "winohunt.winograd.problems.reading" in modules
     assert modules.isdisjoint({"torch", "airflow", "spacy", "pandas", "pyarrow", "httpx"})

@@ -19,9 +19,10 @@ from winohunt.hashing import file_sha256
 from winohunt.hunting import recommended
 from winohunt.hunting.corpora import named_corpora, open_corpus
 from winohunt.hunting.query import Query
+from winohunt.hunting.retriever import find_snippets
 from winohunt.lake.snapshots import read_blob
 from winohunt.lake.store import Lake
-from winohunt.training.split import read_split
+from winohunt.winograd.training.split import read_split
 
 
 @pytest.fixture(autouse=True)
@@ -54,7 +55,7 @@ def test_add_indexes_at_once_and_prints_one_json_object():
     added = json.loads(subprocess.check_output([sys.executable, "-m", "winohunt", *command.split()]))
     assert (added["passages"], added["source"], added["previous_sha256"]) == (2, "corpus:jugs", None)
     assert list(cache_dir().glob(f"indexes/*{added['sha256']}"))
-    (found,) = open_corpus(Lake(), added["sha256"]).search(Query.parse("* fell * broke *"), 10)
+    (found,) = find_snippets(open_corpus(Lake(), added["sha256"]), Query.parse("* fell * broke *"), 10)
     assert (found.address, found.licence) == ("jugs.txt:1", "CC0")
 
 

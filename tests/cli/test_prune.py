@@ -51,7 +51,7 @@ def test_a_running_jobs_results_stay_until_it_has_long_been_silent(desk):
 
 def test_a_job_survives_a_prune_that_made_its_list_before_the_job_began(desk):
     earlier = finish_stages(desk.submit(12))
-    expected = earlier.table("predictions")
+    expected = earlier["predictions"]
     desk.lake.delete(earlier.folder)
     doomed, run = unneeded_files(desk.lake), desk.submit(12)
     for name in run.stages:

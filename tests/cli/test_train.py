@@ -6,11 +6,11 @@ import torch
 from peft import PeftModel
 from safetensors.torch import load_file
 from tests.pipeline import support
-from tests.scoring import conftest as scoring
+from tests.winograd.scoring import conftest as scoring
 from transformers import AutoModelForMaskedLM
 
-from winohunt.scoring.fitted import count_trained_on, text_mark
-from winohunt.training import lora
+from winohunt.models.fitted import count_trained_on, text_mark
+from winohunt.winograd.training import lora
 
 desk, save_model, tiny_masked = support.desk, scoring.save_model, scoring.tiny_masked
 

@@ -13,7 +13,7 @@ from winohunt.comve.training.paper import fold_rows
 from winohunt.comve.training.plans import Options, make_plan, training_rows
 from winohunt.errors import InputError
 from winohunt.models.hub import resolve_model
-from winohunt.training import lora
+from winohunt.winograd.training import lora
 
 
 def contents(folder):

@@ -8,7 +8,7 @@ import pytest
 from tests.pipeline.support import notifying
 
 from winohunt.pipeline.embedded_airflow import airflow_environment
-from winohunt.pipeline.tasks import all_graphs
+from winohunt.pipeline.task import all_tasks
 
 ROOT = Path(__file__).parents[2]
 # Airflow reads its settings on import, so it parses the bundle in a process of its own.
@@ -54,7 +54,7 @@ def bag(tmp_path_factory):
 
 def test_every_dag_file_parses_without_a_heavy_library(bag):
     assert bag["errors"] == {}
-    assert bag["dags"].keys() == {f"winohunt_{file.stem}" for file in (ROOT / "dags").glob("[a-z]*.py")}
+    assert bag["dags"].keys() == {f"winohunt_{name}" for name in ("backfill", "comve", "refresh", "solve", "winograd")}
     assert not set(bag["modules"]) & {"torch", "spacy", "great_expectations", "scrapy"}
     assert bag["dags"]["winohunt_refresh"]["schedule"] == "5 4 * * 1"
 
@@ -65,12 +65,12 @@ def test_every_task_has_retries_a_timeout_docs_and_the_notifier_and_every_parame
         assert [name for name, task in dag["tasks"].items() if not task["is_ready"]] == []
 
 
-@pytest.mark.parametrize("graph", all_graphs(), ids=lambda graph: graph.task)
-def test_each_stage_is_a_task_and_just_those_with_models_share_the_pool(bag, graph):
-    tasks = bag["dags"][f"winohunt_{graph.task}"]["tasks"]
+@pytest.mark.parametrize("task", all_tasks(), ids=lambda task: task.name)
+def test_each_stage_is_a_task_and_just_those_with_models_share_the_pool(bag, task):
+    tasks = bag["dags"][f"winohunt_{task.name}"]["tasks"]
     pooled = {name for name, task in tasks.items() if task["pool"] == "winohunt_models"}
-    assert pooled == {stage.name for stage in graph.stages if stage.model_roles} != set()
-    assert {name.removesuffix("_collect") for name in tasks["validate"]["upstream"]} == {s.name for s in graph.stages}
+    assert pooled == {stage.name for stage in task.stages if stage.model_roles} != set()
+    assert {name.removesuffix("_collect") for name in tasks["validate"]["upstream"]} == {s.name for s in task.stages}
     assert "validate" in tasks["publish"]["upstream"]
 
 

@@ -1,2 +1,2 @@
-from tests.analysis.support import full_lake as full_lake
-from tests.analysis.support import lake as lake
+from tests.results.support import full_lake as full_lake
+from tests.results.support import lake as lake

@@ -11,7 +11,7 @@ from typer.core import TyperCommand, TyperGroup
 
 from winohunt.cli import COMMANDS, main
 from winohunt.pipeline.settings import load_experiment
-from winohunt.pipeline.tasks import graph_of
+from winohunt.pipeline.task import task_named
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -46,11 +46,11 @@ def parses(monkeypatch, tmp_path):
     """Whether the arguments and settings are accepted. No command is run."""
 
     def check_settings(_, context):
-        graph = graph_of("comve" if "comve" in context.command_path else "winograd")
+        task = task_named("comve" if "comve" in context.command_path else "winograd")
         experiment = context.params.get("experiment")
         is_packaged = isinstance(experiment, str) and not experiment.endswith(".toml")
         overrides = context.params.get("overrides") or []
-        load_experiment(graph.task, graph.settings, experiment if is_packaged else "default", overrides)
+        load_experiment(task, experiment if is_packaged else "default", overrides)
 
     monkeypatch.setattr(TyperCommand, "invoke", check_settings)
     monkeypatch.chdir(tmp_path)

@@ -1,9 +1,9 @@
 import pytest
 from docs.generate import ROOT, TASKS, generated
-
 from winohunt.explaining import explainer
+
 from winohunt.pipeline.settings import setting_fields
-from winohunt.pipeline.tasks import all_graphs
+from winohunt.pipeline.task import all_tasks
 
 
 def test_the_generated_files_are_current():
@@ -11,7 +11,7 @@ def test_the_generated_files_are_current():
     assert not stale, "run `python docs/generate.py`"
 
 
-@pytest.mark.parametrize("graph", all_graphs(), ids=lambda graph: graph.task)
-def test_every_task_is_documented_and_explained_and_every_setting_says_what_it_means(graph):
-    assert graph.task in TASKS.keys() & explainer.TASKS.keys()
-    assert [key for key, field in setting_fields(graph.settings) if not field.description] == []
+@pytest.mark.parametrize("task", all_tasks(), ids=lambda task: task.name)
+def test_every_task_is_documented_and_explained_and_every_setting_says_what_it_means(task):
+    assert task.name in TASKS.keys() & explainer.TASKS.keys()
+    assert [key for key, field in setting_fields(task.settings) if not field.description] == []

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from winohunt.errors import InputError, WinohuntError
 from winohunt.hunting import corpora
-from winohunt.hunting.corpora import named_corpora, open_corpus, pin_corpus, store_corpus
+from winohunt.hunting.corpora import named_corpora, open_corpus, pin, store_corpus
 from winohunt.hunting.query import Query
+from winohunt.hunting.retriever import find_snippets
 from winohunt.hunting.snippet import Found
 from winohunt.lake.store import Lake
 
@@ -25,7 +26,7 @@ def lake(tmp_path, monkeypatch):
 def test_each_distinct_passage_is_stored_once_with_its_first_address(lake):
     corpus = store_corpus(lake, "jugs", [*JUGS, Found("Jug 0 fell.", "other.txt:1")])
     assert (corpus.passages, len(corpus.parts)) == (5, 3)
-    assert set(open_corpus(lake, pin_corpus(lake, "corpus:jugs")).search(FELL, 10)) == set(JUGS)
+    assert set(find_snippets(open_corpus(lake, pin(lake, "corpus:jugs")), FELL, 10)) == set(JUGS)
 
 
 @given(texts=st.lists(st.sampled_from("abcdefg")), part=st.integers(1, 5))
@@ -48,8 +49,8 @@ def test_an_earlier_snapshot_outlives_its_name_and_the_cache(lake, tmp_path):
     new = store_corpus(lake, "jugs", JUGS[:1])
     shutil.rmtree(tmp_path / "cache")
     assert named_corpora(lake) == [new]
-    assert len(open_corpus(lake, old.sha256).search(FELL, 10)) == 5
-    assert len(open_corpus(lake, new.sha256).search(FELL, 10)) == 1
+    assert len(find_snippets(open_corpus(lake, old.sha256), FELL, 10)) == 5
+    assert len(find_snippets(open_corpus(lake, new.sha256), FELL, 10)) == 1
 
 
 def test_a_fault_after_several_parts_leaves_the_lake_untouched(lake, tmp_path):
@@ -73,7 +74,7 @@ def test_a_bad_name_or_no_text_is_refused(lake, tmp_path, name, passages, messag
 def test_an_unknown_name_suggests_the_nearest(lake):
     store_corpus(lake, "stories", JUGS)
     with pytest.raises(InputError, match=r"no corpus 'storys' .* did you mean 'stories'\?"):
-        pin_corpus(lake, "corpus:storys")
+        pin(lake, "corpus:storys")
 
 
 def test_a_damaged_part_is_reported_and_adding_the_corpus_again_mends_it(lake):
@@ -82,4 +83,4 @@ def test_a_damaged_part_is_reported_and_adding_the_corpus_again_mends_it(lake):
     with pytest.raises(WinohuntError, match="is damaged"):
         open_corpus(lake, corpus.sha256)
     store_corpus(lake, "jugs", JUGS)
-    assert len(open_corpus(lake, corpus.sha256).search(FELL, 10)) == 5
+    assert len(find_snippets(open_corpus(lake, corpus.sha256), FELL, 10)) == 5

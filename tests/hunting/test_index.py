@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from winohunt.hunting.index import TextIndex, build_index
 from winohunt.hunting.query import Query, Term
+from winohunt.hunting.retriever import find_snippets
 from winohunt.hunting.snippet import Found
 
 WORDS = st.sampled_from(["ran", "fell", "so", "café", "and"])
@@ -22,27 +23,29 @@ def index_of(tmp_path_factory):
 def test_the_closest_matches_come_first_and_then_the_shortest(index_of):
     texts = ["He ran and ran and then fell.", "It fell as he ran.", "Ann RAN, fell and cried.", "Bo ran, fell.", "Ran."]
     index, query = index_of(texts), Query.parse("* ran * fell *")
-    assert index.search(query, 10) == [Found(texts[line - 1], f"notes:{line}", "Notes", "CC0") for line in (4, 3, 1)]
-    assert [found.text for found in index.search(query, 1)] == ["Bo ran, fell."]
-    assert index.search(Query.parse("* ran * flew *"), 10) == []
+    assert find_snippets(index, query, 10) == [
+        Found(texts[line - 1], f"notes:{line}", "Notes", "CC0") for line in (4, 3, 1)
+    ]
+    assert [found.text for found in find_snippets(index, query, 1)] == ["Bo ran, fell."]
+    assert find_snippets(index, Query.parse("* ran * flew *"), 10) == []
 
 
 def test_any_form_of_a_term_matches_and_search_syntax_is_plain_text(index_of):
     index = index_of(["She runs.", "He ran.", "A runner.", "This AND that, NOT those."])
-    found = index.search(Query((Term(("run",), frozenset({"run", "runs", "ran"})),)), 10)
+    found = find_snippets(index, Query((Term(("run",), frozenset({"run", "runs", "ran"})),)), 10)
     assert {each.text for each in found} == {"She runs.", "He ran."}
-    assert [each.address for each in index.search(Query.parse("* AND * NOT *"), 10)] == ["notes:4"]
+    assert [each.address for each in find_snippets(index, Query.parse("* AND * NOT *"), 10)] == ["notes:4"]
 
 
 def test_long_passages_are_cut_and_equal_snippets_are_given_once(index_of):
     middle = "a " * 40 + "fell" + " c" * 40
-    found = index_of([f"One {middle}", f"Two more {middle}"]).search(Query.parse("* fell *"), 10)
+    found = find_snippets(index_of([f"One {middle}", f"Two more {middle}"]), Query.parse("* fell *"), 10)
     assert [(len(each.text.split()), each.address) for each in found] == [(30, "notes:1")]
 
 
 def test_the_order_of_the_passages_changes_no_result(index_of):
     texts = [f"Runner {number} ran and fell." for number in range(500)]
-    one, other = (index_of(each).search(Query.parse("* ran * fell *"), 10) for each in (texts, texts[::-1]))
+    one, other = (find_snippets(index_of(each), Query.parse("* ran * fell *"), 10) for each in (texts, texts[::-1]))
     assert len(one) == 10
     assert [found.text for found in one] == [found.text for found in other]
 
@@ -54,4 +57,4 @@ def test_the_order_of_the_passages_changes_no_result(index_of):
 )
 def test_the_index_finds_what_a_scan_finds(index_of, texts, terms):
     query = Query(tuple(Term.exactly(*term) for term in terms))
-    assert {found.text for found in index_of(texts).search(query, 30)} == set(filter(query.find, texts))
+    assert {found.text for found in find_snippets(index_of(texts), query, 30)} == set(filter(query.find, texts))

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from winohunt.hunting.screen import Screen
 from winohunt.language.overlap import OverlapIndex
-from winohunt.problems.reading import read_collection
+from winohunt.winograd.problems.reading import read_collection
 
 TEN = "one two three four five six seven eight nine ten"
 LONG = "Rain fell on the valley all through that night. A tired shepherd carried the lamb because it was lame."

@@ -13,11 +13,11 @@ import pytest
 
 from winohunt.cli import main
 from winohunt.lake import versions
+from winohunt.lake.collections import Source
 from winohunt.lake.store import Lake
-from winohunt.pipeline.request import submit_request
+from winohunt.pipeline.request import make_request, submit_request
 from winohunt.pipeline.run import Run
-from winohunt.problems.reading import read_collection
-from winohunt.winograd.submission import make_request
+from winohunt.winograd.task import TASK
 
 # Given scores and no source: the real graph, with no model.
 CHEAP = 'lm.scores = "{scores}"\nhunt.sources = []\nshards.size = 4\n'
@@ -96,8 +96,8 @@ class Desk:
 
     def submit(self, count, *overrides, lake=None):
         lake = lake or self.lake
-        collection = read_collection(self.problems(count))
-        request = make_request(lake, collection, str(self.folder / "cheap.toml"), overrides)
+        source = Source(address=self.problems(count))
+        request = make_request(TASK, lake, source, None, str(self.folder / "cheap.toml"), overrides)
         return Run(lake, submit_request(lake, request).run_id)
 
     def latest(self, collection="exam", experiment="cheap"):
@@ -190,7 +190,7 @@ class Offer:
 
 @pytest.fixture
 def offer(tmp_path, monkeypatch):
-    monkeypatch.setattr("winohunt.downloads.cache_dir", lambda: tmp_path / "cache")
+    monkeypatch.setattr("winohunt.tabular.downloads.cache_dir", lambda: tmp_path / "cache")
     server = Offer()
     yield server
     server.stop()

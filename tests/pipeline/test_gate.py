@@ -7,18 +7,16 @@ from tests.pipeline.support import Desk, finish_stages
 from winohunt.hunting.corpora import store_corpus
 from winohunt.hunting.snippet import Found
 from winohunt.lake import versions
+from winohunt.lake.collections import Source
 from winohunt.lake.rejections import read_rejections
 from winohunt.lake.store import Lake
 from winohunt.pipeline.gate import check_tables
-from winohunt.pipeline.in_process import run_in_process
-from winohunt.pipeline.publishing import RejectedError, validate
-from winohunt.pipeline.request import submit_request
+from winohunt.pipeline.publishing import RejectedError, run_in_process, validate
+from winohunt.pipeline.request import make_request, submit_request
 from winohunt.pipeline.run import Run
-from winohunt.problems.reading import read_collection
-from winohunt.winograd.graph import GRAPH
-from winohunt.winograd.submission import make_request
+from winohunt.winograd.task import TASK
 
-PUBLISHED = [table for table in GRAPH.tables if table.is_published]
+PUBLISHED = [table for table in TASK.tables if table.is_published]
 TEXTS = ["I thanked him because he was helpful.", "We thanked her because she was grateful."]
 PROBLEMS = (
     "text,candidate1,candidate2,answer\n"
@@ -33,10 +31,10 @@ def waiting(tmp_path_factory):
     desk = Desk(tmp_path_factory.mktemp("gate"))
     store_corpus(desk.lake, "thanks", (Found(text, "mine") for text in TEXTS))
     cheap = (desk.folder / "cheap.toml").read_text().replace("[]", '["corpus:thanks"]')
-    collection, runs = read_collection(desk.write("exam.csv", PROBLEMS)), []
+    source, runs = Source(address=desk.write("exam.csv", PROBLEMS)), []
     for weight in (1, 2):
         experiment = desk.write("cheap.toml", f"{cheap}psl.margin = 0\npsl.w_knowledge = {weight}\n")
-        runs.append(submit_request(desk.lake, make_request(desk.lake, collection, experiment, [])).run_id)
+        runs.append(submit_request(desk.lake, make_request(TASK, desk.lake, source, None, experiment)).run_id)
     run_in_process(desk.lake, runs[0])
     return finish_stages(Run(desk.lake, runs[1]))
 
@@ -47,9 +45,9 @@ def run(waiting, desk):
 
 
 def failures(run, **changed):
-    tables = {table.name: run.table(table.name) for table in PUBLISHED} | changed
+    tables = {table.name: run[table.name] for table in PUBLISHED} | changed
     return {
-        (each.table, each.check) for each in check_tables(GRAPH, tables, run.setup.settings).checks if not each.success
+        (each.table, each.check) for each in check_tables(TASK, tables, run.setup.settings).checks if not each.success
     }
 
 
@@ -59,7 +57,7 @@ def filled(table, value, is_chosen):
 
 
 def test_sound_tables_pass(waiting):
-    assert [table.name for table in PUBLISHED if not waiting.table(table.name).num_rows] == []
+    assert [table.name for table in PUBLISHED if not waiting[table.name].num_rows] == []
     assert failures(waiting) == set()
 
 
@@ -77,7 +75,7 @@ def test_emptying_any_table_is_rejected_and_leaves_latest_alone(run, table):
 
 
 def test_a_repeated_row_fails_in_every_table(waiting):
-    doubled = {table.name: pa.concat_tables([rows := waiting.table(table.name), rows[:1]]) for table in PUBLISHED}
+    doubled = {table.name: pa.concat_tables([rows := waiting[table.name], rows[:1]]) for table in PUBLISHED}
     assert {name for name, check in failures(waiting, **doubled) if "unique" in check} == doubled.keys()
 
 
@@ -88,7 +86,7 @@ def test_every_required_column_fails_when_it_is_all_nan_or_all_null(waiting):
             for table in PUBLISHED
         }
         spoilt = {
-            name: filled(waiting.table(name), value, lambda field, names=names: field.name in names)
+            name: filled(waiting[name], value, lambda field, names=names: field.name in names)
             for name, names in required.items()
         }
         expected = {(name, f"{column} is never null or NaN") for name, names in required.items() for column in names}
@@ -98,10 +96,10 @@ def test_every_required_column_fails_when_it_is_all_nan_or_all_null(waiting):
 def test_values_that_are_plausible_alone_fail_across_tables(waiting):
     found = failures(
         waiting,
-        lm_scores=filled(waiting.table("lm_scores"), 0.4, lambda field: field.name == "probability"),
-        predictions=waiting.table("predictions")[1:],
-        roles=filled(waiting.table("roles"), "nobody", lambda field: field.name == "problem_id"),
-        knowledge=filled(waiting.table("knowledge"), PROBLEMS.splitlines()[1], lambda field: field.name == "text"),
+        lm_scores=filled(waiting["lm_scores"], 0.4, lambda field: field.name == "probability"),
+        predictions=waiting["predictions"][1:],
+        roles=filled(waiting["roles"], "nobody", lambda field: field.name == "problem_id"),
+        knowledge=filled(waiting["knowledge"], PROBLEMS.splitlines()[1], lambda field: field.name == "text"),
     )
     assert found >= {
         ("lm_scores", "probability sums to 1 for each problem"),
@@ -112,5 +110,5 @@ def test_values_that_are_plausible_alone_fail_across_tables(waiting):
 
 
 def test_a_missing_column_fails(waiting):
-    found = failures(waiting, beliefs=waiting.table("beliefs").drop_columns("belief"))
+    found = failures(waiting, beliefs=waiting["beliefs"].drop_columns("belief"))
     assert found == {("beliefs", "has its declared columns and types")}

@@ -5,8 +5,7 @@ from winohunt.errors import WinohuntError
 from winohunt.pipeline.backlog import Order, earlier_outcome, unsolved
 from winohunt.pipeline.job import make_job
 from winohunt.pipeline.refreshing import refresh
-from winohunt.problems.known import KNOWN, KnownCollection
-from winohunt.winograd.submission import read_source_tables
+from winohunt.winograd.problems.known import KNOWN, KnownCollection
 
 TEN = problem_lines(range(10)).encode()
 
@@ -15,7 +14,7 @@ TEN = problem_lines(range(10)).encode()
 def check(desk, offer):
     offer.body = TEN
     assert desk("collection", "add", "exam", f"{offer.url}/exam.jsonl").code == 0
-    return lambda: refresh(desk.lake, "exam", read_source_tables)[1]
+    return lambda: refresh(desk.lake, "exam")[1]
 
 
 def test_only_a_change_of_problems_or_labels_stores_a_snapshot(desk, offer, check):
@@ -55,7 +54,7 @@ def test_a_known_collection_that_is_down_is_not_answered_from_an_earlier_downloa
     assert desk("collection", "add", "exam", "growing").code == 0
     offer.stop()
     with pytest.raises(WinohuntError, match="download failed"):
-        refresh(desk.lake, "exam", read_source_tables)
+        refresh(desk.lake, "exam")
 
 
 def test_every_snapshot_is_due_for_each_experiment_until_it_is_published_or_rejected(desk):
@@ -77,3 +76,9 @@ def test_every_snapshot_is_due_for_each_experiment_until_it_is_published_or_reje
     assert outcomes() == ["versions", "rejected", ""]
     desk.write("cheap.toml", (desk.folder / "cheap.toml").read_text() + "psl.w_lm = 2")
     assert outcomes() == ["", "", ""]
+
+
+@pytest.mark.parametrize("numbers", [[0, 1, 2, 3, 4, 5, 6, 7, 9], [0, 1, 9], [4], [77]])
+def test_a_source_that_lost_inner_rows_or_was_replaced_is_not_taken_for_cut_short(offer, check, numbers):
+    offer.body = problem_lines(numbers).encode()
+    assert check()

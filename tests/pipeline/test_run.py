@@ -43,7 +43,7 @@ def test_damaged_cache_files_are_computed_again_and_then_reused(desk, damage):
         desk.lake.write_bytes(file.path, damage(desk.lake.read_bytes(file.path)))
     again = desk.submit(10)
     assert computed(again) == {name: 10 if name in ("problems", "predictions") else 5 for name in again.stages}
-    assert all(again.table(table.name).equals(sound.table(table.name)) for table in again.graph.tables)
+    assert all(again[table.name].equals(sound[table.name]) for table in again.task.tables)
     assert computed(desk.submit(10)) == {}
 
 
@@ -52,7 +52,7 @@ def test_problems_with_nothing_to_read_do_not_share_a_result(desk):
     run = desk.submit(3, f"hunt.sources=[file:{texts}]")
     for name in ("problems", "queries", "snippets"):
         run.stage(name)
-    assert run.table("searches")["problem_id"] == run.table("problems")["problem_id"]
+    assert run["searches"]["problem_id"] == run["problems"]["problem_id"]
 
 
 def test_shards_may_be_done_in_any_order_by_other_processes_and_twice(desk):
@@ -63,7 +63,7 @@ def test_shards_may_be_done_in_any_order_by_other_processes_and_twice(desk):
         Run(desk.lake, run.job.run_id).compute("lm_scores", shard)
     assert len(desk.lake.files("cache/lm_scores")) == 3
     run.collect("lm_scores", 0)
-    assert run.table("lm_scores")["problem_id"].unique() == run.table("problems")["problem_id"].combine_chunks()
+    assert run["lm_scores"]["problem_id"].unique() == run["problems"]["problem_id"].combine_chunks()
     assert run.plan("lm_scores") == [0]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from winohunt.errors import InputError
 from winohunt.pipeline.settings import load_experiment, load_project
-from winohunt.winograd.settings import Settings
+from winohunt.winograd.task import TASK
 
 OPERATED = """
 [refresh]
@@ -17,7 +17,7 @@ kwargs = { to = "me@example.org", headers = { a = "b" } }
 
 
 def load(experiment="fast", *overrides):
-    return load_experiment("winograd", Settings, experiment, overrides)
+    return load_experiment(TASK, experiment, overrides)
 
 
 def test_the_project_overrides_the_experiment_and_set_overrides_both(desk):

@@ -8,8 +8,8 @@ from contextlib import suppress
 import httpx
 import pytest
 from selenium.webdriver import Keys
-from tests.analysis.support import SCRIPT
 from tests.operators.remote import eventually, free_ports
+from tests.results.support import SCRIPT
 
 from winohunt.pipeline.embedded_airflow import airflow_environment
 

@@ -9,8 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winohunt.errors import InputError
-from winohunt.problems.reading import read_collection
 from winohunt.winograd.given import read_given_scores, read_given_texts
+from winohunt.winograd.problems.reading import read_collection
 from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, PROBLEMS, ProblemRow
 
 HEADER = "position,score_0,score_1,score_2\n"

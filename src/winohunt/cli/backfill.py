@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from winohunt.cli.dates import read_day
-from winohunt.cli.options import JsonOption, LakeOption, NoAirflowOption, SetOption
+from winohunt.cli.options import DryRunOption, JsonOption, LakeOption, NoAirflowOption, SetOption
 from winohunt.cli.result_table import show_table
 from winohunt.errors import InputError, StageError, WinohuntError
 from winohunt.lake.runs import RunRecord, read_run
@@ -16,9 +16,10 @@ from winohunt.lake.store import Lake
 from winohunt.pipeline.backlog import Order, orders_between
 from winohunt.pipeline.embedded_airflow import run_on_airflow
 from winohunt.pipeline.graph import Setup
-from winohunt.pipeline.in_process import count_missing, run_in_process
 from winohunt.pipeline.job import submit
-from winohunt.pipeline.tasks import graph_of
+from winohunt.pipeline.publishing import run_in_process
+from winohunt.pipeline.task import task_named
+from winohunt.pipeline.walk import count_missing
 from winohunt.terminal import note
 from winohunt.wording import moment
 
@@ -40,7 +41,7 @@ def backfill(
     overrides: SetOption = None,
     lake: LakeOption = None,
     no_airflow: NoAirflowOption = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what is missing, and compute nothing.")] = False,
+    dry_run: DryRunOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Make a version for each snapshot and experiment. A date (UTC) means the newest snapshot on or before it.
@@ -89,7 +90,7 @@ def _solve(lake: Lake, order: Order, setup: Setup[Any], no_airflow: bool) -> Run
 
 def _show_missing(lake: Lake, orders: Sequence[Order], setups: Sequence[Setup[Any]], as_json: bool) -> None:
     found = [
-        (order, count_missing(graph_of(order.snapshot.task), setup, order.tables(lake), lake))
+        (order, count_missing(task_named(order.snapshot.task), setup, order.tables(lake), lake))
         for order, setup in zip(orders, setups, strict=True)
     ]
     if as_json:

@@ -8,11 +8,11 @@ from typing import Annotated
 import typer
 
 from winohunt.cli.input_options import EncodingOption, FormatOption
-from winohunt.problems.known import KNOWN
-from winohunt.problems.reading import read_collection
-from winohunt.problems.record import Collection, SourceRow
 from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.terminal import out, plain, warn
+from winohunt.winograd.problems.known import KNOWN
+from winohunt.winograd.problems.reading import read_collection
+from winohunt.winograd.problems.record import Collection, SourceRow
 
 
 def check(

@@ -11,18 +11,18 @@ import typer
 
 from winohunt.cli.dates import read_day, read_moment
 from winohunt.cli.input_options import EncodingOption, FormatOption
-from winohunt.cli.options import JsonOption, LakeOption
+from winohunt.cli.options import AnswersOption, JsonOption, LakeOption, TaskOption
 from winohunt.cli.result_table import show_table
-from winohunt.downloads import shown_address
 from winohunt.errors import InputError
 from winohunt.lake.collections import Source, add_snapshot, read_source, registered, snapshot_on, snapshots_of
 from winohunt.lake.snapshots import Snapshot, read_blob
 from winohunt.lake.store import Lake, checked_name
 from winohunt.pipeline.refreshing import Labels, difference, labels_of
-from winohunt.problems.known import KNOWN
+from winohunt.pipeline.task import task_named
 from winohunt.tabular import DEFAULT_ENCODING
+from winohunt.tabular.downloads import shown_address
 from winohunt.terminal import note, out, plain
-from winohunt.winograd.submission import read_source_tables
+from winohunt.winograd.problems.known import KNOWN
 from winohunt.wording import counted, moment
 
 collection = typer.Typer(
@@ -58,6 +58,8 @@ def add(
     date: Annotated[
         str | None, typer.Option(metavar="D", help="The snapshot's date, or date and time, in UTC. [default: now]")
     ] = None,
+    task: TaskOption = "winograd",
+    answers: AnswersOption = None,
     lake: LakeOption = None,
     format: FormatOption = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
@@ -71,11 +73,14 @@ def add(
     as_of = datetime.now(UTC) if date is None else read_moment(date, "--date")
     if as_of > datetime.now(UTC):
         raise InputError(f"--date {date}: in UTC this is the future, where no refresh could follow it; leave it out")
-    if shown_address(source) != source:
-        raise InputError(f"{shown_address(source)}: the lake would keep this address's password; give one without it")
-    address = source if source in KNOWN or "://" in source else str(Path(source).expanduser().absolute())
-    chosen = Source(address=address, format=format, encoding=encoding)
-    snapshot, is_new = add_snapshot(store, name, chosen, "winograd", *read_source_tables(chosen), as_of)
+    kind = task_named(task)
+    if answers and not kind.takes_answers:
+        raise InputError(f"--answers does not apply to {kind.title} problems; put the answers in the file itself")
+    if (earlier := snapshots_of(store, name)) and earlier[0].task != task:
+        raise InputError(f"collection '{name}' holds {earlier[0].task} problems; add --task {earlier[0].task}")
+    chosen = Source(address=_lasting(source), format=format, encoding=encoding, answers=answers and _lasting(answers))
+    dataset = kind.read(chosen.model_copy(update={"is_fresh": True}))
+    snapshot, is_new = add_snapshot(store, name, chosen, task, dataset.sha256, dataset.tables, as_of)
     snapshots = snapshots_of(store, name)
     summary = _summary(store, snapshots, snapshots.index(snapshot))
     if as_json:
@@ -162,6 +167,13 @@ def diff(
         ),
     ]
     out.print(plain("\n".join(lines)), soft_wrap=True)
+
+
+def _lasting(source: str) -> str:
+    """An address that a later refresh can read from any folder."""
+    if shown_address(source) != source:
+        raise InputError(f"{shown_address(source)}: the lake would keep this address's password; give one without it")
+    return source if source in KNOWN or "://" in source else str(Path(source).expanduser().absolute())
 
 
 def _meant(snapshots: Sequence[Snapshot], text: str, option: str) -> Snapshot | None:

@@ -7,12 +7,12 @@ from typing import Annotated
 
 import typer
 
-from winohunt.analysis.catalogue import LATEST, Catalogue
-from winohunt.analysis.comparison import Comparison, compare_versions
 from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.reading_options import VERSION_NAMES
 from winohunt.cli.result_table import show_table
 from winohunt.lake.store import Lake
+from winohunt.results.catalogue import LATEST, Catalogue
+from winohunt.results.comparison import Comparison, compare_versions
 from winohunt.terminal import out, plain
 from winohunt.wording import counted, setting_text
 

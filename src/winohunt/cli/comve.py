@@ -8,20 +8,18 @@ from typing import Annotated, Literal
 import typer
 
 from winohunt.cli.input_options import EncodingOption
-from winohunt.cli.options import JsonOption, LakeOption, NoAirflowOption, SetOption
-from winohunt.cli.outcome import figures_table, show_missing, show_outcome
-from winohunt.comve.answer_file import write_answer_file
+from winohunt.cli.options import DryRunOption, JsonOption, LakeOption, NoAirflowOption, SetOption
+from winohunt.cli.outcome import figures_table, run_request
 from winohunt.comve.metrics import HEADLINES
 from winohunt.comve.models.card import Architecture
 from winohunt.comve.reading import read_examples
-from winohunt.comve.submission import make_request
 from winohunt.comve.tables import ProblemRow
+from winohunt.comve.task import TASK
 from winohunt.comve.training.plans import Options, make_plan, training_rows
 from winohunt.errors import InputError
+from winohunt.lake.collections import Source
 from winohunt.lake.store import Lake
-from winohunt.pipeline.embedded_airflow import run_on_airflow
-from winohunt.pipeline.in_process import count_missing, run_in_process
-from winohunt.pipeline.request import submit_request
+from winohunt.pipeline.request import make_request
 from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.tabular.reading import SCANNERS
 from winohunt.terminal import out, plain
@@ -64,7 +62,7 @@ def run(
     collection: Annotated[str | None, typer.Option(metavar="NAME", help="[default: the file's stem]")] = None,
     lake: LakeOption = None,
     no_airflow: NoAirflowOption = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what is missing, and compute nothing.")] = False,
+    dry_run: DryRunOption = False,
     format: _Format = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
     as_json: JsonOption = False,
@@ -77,18 +75,10 @@ def run(
         raise InputError(f"--output {output} would overwrite an input; choose another name")
     if output and not output.parent.is_dir():
         raise InputError(f"--output {output}: there is no folder {output.parent}; create it first")
-    store, examples = Lake(lake), read_examples(file, answers, format, encoding)
-    request = make_request(store, examples, experiment, _settings(overrides, evidence), collection)
-    if dry_run:
-        missing = count_missing(request.graph, request.setup, request.tables, store)
-        show_missing(missing, request.tables["problems"].num_rows, as_json)
-        return
-    job = submit_request(store, request)
-    record = run_in_process(store, job.run_id) if no_airflow else run_on_airflow(store, job)
-    path = write_answer_file(store, str(record.version))
-    if output:
+    store, source = Lake(lake), Source(address=file, format=format, encoding=encoding, answers=answers)
+    request = make_request(TASK, store, source, collection, experiment, _settings(overrides, evidence))
+    if (path := run_request(store, request, no_airflow, dry_run, as_json)) and output:
         output.write_bytes(store.read_bytes(path))
-    show_outcome(store, record, as_json, HEADLINES, answer_file=store.address(path))
 
 
 @comve.command()

@@ -79,7 +79,7 @@ def add(
 
         passages = recommended_passages(skip or ())
     elif kind == "precedents":
-        from winohunt.hunting.precedents import precedent_passages
+        from winohunt.winograd.training.precedents import precedent_passages
 
         passages = precedent_passages(train or (), exclude or (), licence)
     else:

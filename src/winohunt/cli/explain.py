@@ -6,14 +6,14 @@ from typing import Annotated
 
 import typer
 
-from winohunt.analysis.catalogue import LATEST, Catalogue
-from winohunt.analysis.entries import read_entries
 from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.reading_options import VersionOption
-from winohunt.explaining.explainer import Explainer
-from winohunt.explaining.finding import find_problem
-from winohunt.explaining.printing import long_form
 from winohunt.lake.store import Lake
+from winohunt.results.catalogue import LATEST, Catalogue
+from winohunt.results.entries import read_entries
+from winohunt.results.explainer import Explainer
+from winohunt.results.finding import find_problem
+from winohunt.results.printing import long_form
 from winohunt.terminal import out, plain
 
 

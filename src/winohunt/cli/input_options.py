@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from winohunt.problems.formats import FORMATS
+from winohunt.winograd.problems.formats import FORMATS
 
 FormatOption = Annotated[
     str | None,

@@ -33,3 +33,8 @@ ExcludeOption = Annotated[
         "[default: wsc, pdp60, winogrande-dev, dpr-test]",
     ),
 ]
+TaskOption = Annotated[str, typer.Option("--task", metavar="TASK", help="The kind of problem: winograd or comve.")]
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Print what is missing, and compute nothing.")]
+AnswersOption = Annotated[
+    str | None, typer.Option(metavar="FILE", help="For ComVE, the file of right answers, which are joined by id.")
+]

@@ -1,4 +1,4 @@
-"""What a run prints when it ends."""
+"""Runs a request, and prints its outcome."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,23 +12,29 @@ from winohunt.evaluation.tables import METRICS, MetricRow
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import read_manifest, read_version_table
+from winohunt.pipeline.embedded_airflow import run_on_airflow
+from winohunt.pipeline.publishing import run_in_process
+from winohunt.pipeline.request import Request, submit_request
+from winohunt.pipeline.walk import count_missing
 from winohunt.terminal import out, plain
 
-_HEADLINES = {
-    "accuracy": "Right",
-    "group_accuracy": "Whole groups right",
-    "lm_accuracy": "Right by the language model alone",
-    "knowledge_votes": "Problems on which the knowledge votes",
-    "knowledge_accuracy": "Right votes",
-    "fixed": "Answers fixed by knowledge",
-    "broken": "Answers broken by knowledge",
-}
+
+def run_request(lake: Lake, request: Request, no_airflow: bool, dry_run: bool, as_json: bool) -> str | None:
+    """Run the request and print its outcome. Gives the path in the lake of the task's answer file, if it has one."""
+    task, tables = request.task, request.dataset.tables
+    if dry_run:
+        _show_missing(count_missing(task, request.setup, tables, lake), tables["problems"].num_rows, as_json)
+        return None
+    job = submit_request(lake, request)
+    record = run_in_process(lake, job.run_id) if no_airflow else run_on_airflow(lake, job)
+    path = task.write_answer_file(lake, str(record.version)) if task.write_answer_file else None
+    _show_outcome(lake, record, as_json, task.headlines, {"answer_file": lake.address(path)} if path else {})
+    return path
 
 
-def show_outcome(
-    lake: Lake, record: RunRecord, as_json: bool, headlines: Mapping[str, str] = _HEADLINES, **files: str
+def _show_outcome(
+    lake: Lake, record: RunRecord, as_json: bool, headlines: Mapping[str, str], files: dict[str, str]
 ) -> None:
-    """`headlines` gives the titles of the metrics to show, and `files` the addresses of what else was written."""
     manifest = read_manifest(lake, str(record.version))
     if as_json:
         print(json.dumps(manifest.model_dump(mode="json") | record.model_dump(mode="json") | files))
@@ -62,7 +68,7 @@ def _confusion_table(cells: Sequence[MetricRow]) -> Table:
     return table
 
 
-def show_missing(missing: Mapping[str, int], total: int, as_json: bool) -> None:
+def _show_missing(missing: Mapping[str, int], total: int, as_json: bool) -> None:
     if as_json:
         stages = {name: {"missing": count, "reused": total - count} for name, count in missing.items()}
         print(json.dumps({"stages": stages}))

@@ -9,14 +9,14 @@ from typing import Annotated, Literal
 import pyarrow as pa
 import typer
 
-from winohunt.analysis.catalogue import LATEST, Catalogue
-from winohunt.analysis.database import analyses, run_query, set_up_script, sql_of
-from winohunt.analysis.exports import WRITERS, output_file, rows_of
 from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.reading_options import VersionOption
 from winohunt.cli.result_table import show_table
 from winohunt.errors import InputError
 from winohunt.lake.store import Lake
+from winohunt.results.catalogue import LATEST, Catalogue
+from winohunt.results.database import analyses, run_query, set_up_script, sql_of
+from winohunt.results.exports import WRITERS, output_file, rows_of
 from winohunt.terminal import note, out, plain
 from winohunt.wording import counted, setting_text
 

@@ -6,12 +6,12 @@ from typing import Annotated
 
 import typer
 
-from winohunt.analysis.catalogue import LATEST, Catalogue
-from winohunt.analysis.exports import output_file
 from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.reading_options import VersionOption
 from winohunt.lake.store import Lake
-from winohunt.report.page import whole_report
+from winohunt.results.catalogue import LATEST, Catalogue
+from winohunt.results.exports import output_file
+from winohunt.results.report.page import whole_report
 from winohunt.terminal import out, plain
 
 

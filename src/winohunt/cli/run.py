@@ -5,29 +5,42 @@ from typing import Annotated
 import typer
 
 from winohunt.cli.input_options import EncodingOption, FormatOption
-from winohunt.cli.options import ExperimentOption, JsonOption, LakeOption, NoAirflowOption, SetOption
-from winohunt.cli.outcome import show_missing, show_outcome
+from winohunt.cli.options import (
+    DryRunOption,
+    ExperimentOption,
+    JsonOption,
+    LakeOption,
+    NoAirflowOption,
+    SetOption,
+    TaskOption,
+)
+from winohunt.cli.outcome import run_request
+from winohunt.errors import InputError
+from winohunt.lake.collections import Source
 from winohunt.lake.store import Lake
-from winohunt.pipeline.embedded_airflow import run_on_airflow
-from winohunt.pipeline.in_process import count_missing, run_in_process
-from winohunt.pipeline.request import submit_request
+from winohunt.pipeline.request import make_request
+from winohunt.pipeline.task import task_named
 from winohunt.tabular import DEFAULT_ENCODING
-from winohunt.winograd.graph import GRAPH
-from winohunt.winograd.submission import request_named
 
 
 def run(
     problems: Annotated[
-        str | None, typer.Argument(help="A file, a URL or a known name such as wsc. Without it, the packaged sample.")
+        str | None,
+        typer.Argument(help="A file, a URL, a collection or a name such as wsc. [default: the sample]"),
     ] = None,
     experiment: ExperimentOption = "default",
     overrides: SetOption = None,
     collection: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The collection's name. [default: the file's stem]")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The name to publish under. Alone, it solves that collection. [default: the file's stem]",
+        ),
     ] = None,
+    task: TaskOption = "winograd",
     lake: LakeOption = None,
     no_airflow: NoAirflowOption = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Print what is missing, and compute nothing.")] = False,
+    dry_run: DryRunOption = False,
     format: FormatOption = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
     as_json: JsonOption = False,
@@ -36,11 +49,8 @@ def run(
 
     Example: winohunt run problems.csv --set 'hunt.sources=["embedded", "corpus:stories"]'
     """
-    store = Lake(lake)
-    request = request_named(store, problems, collection, experiment, overrides or [], format=format, encoding=encoding)
-    if dry_run:
-        missing = count_missing(GRAPH, request.setup, request.tables, store)
-        show_missing(missing, request.tables["problems"].num_rows, as_json)
-        return
-    job = submit_request(store, request)
-    show_outcome(store, run_in_process(store, job.run_id) if no_airflow else run_on_airflow(store, job), as_json)
+    if problems == "":
+        raise InputError("the name of the problems is empty; give a file, a URL or a collection's name")
+    store, source = Lake(lake), Source(address=problems or "", format=format, encoding=encoding)
+    request = make_request(task_named(task), store, source, collection, experiment, overrides or [])
+    run_request(store, request, no_airflow, dry_run, as_json)

@@ -7,13 +7,13 @@ from typing import Annotated
 import typer
 
 from winohunt.cli.options import ExperimentOption, JsonOption, LakeOption, SetOption
-from winohunt.explaining.explainer import Explainer
-from winohunt.explaining.printing import short_form
 from winohunt.lake.store import Lake
 from winohunt.pipeline.settings import load_experiment
+from winohunt.results.explainer import Explainer
+from winohunt.results.printing import short_form
 from winohunt.terminal import out
-from winohunt.winograd.settings import Settings
 from winohunt.winograd.solving import solution_in, solve_tables
+from winohunt.winograd.task import TASK
 
 
 def solve(
@@ -33,5 +33,5 @@ def solve(
         solution = solution_in(tables)
         print(json.dumps({"candidate": solution.candidate, **asdict(solution)}))
     else:
-        sources = load_experiment("winograd", Settings, experiment, overrides or []).settings.hunt.sources
+        sources = load_experiment(TASK, experiment, overrides or []).settings.hunt.sources
         out.print(short_form(*Explainer("winograd", tables.__getitem__, bool(sources)).explain([0])))

@@ -12,13 +12,13 @@ from winohunt.cli.options import ExcludeOption, ExperimentOption, JsonOption, La
 from winohunt.cli.outcome import figures_table
 from winohunt.errors import InputError
 from winohunt.lake.store import Lake
+from winohunt.models.recipe import Recipe
 from winohunt.pipeline.settings import load_experiment
 from winohunt.terminal import note, out, plain
-from winohunt.training.fitting import HEADLINES
-from winohunt.training.folder import EXPERIMENT_FILE, train_into
-from winohunt.training.recipe import Recipe
-from winohunt.training.split import read_split
-from winohunt.winograd.graph import GRAPH
+from winohunt.winograd.task import TASK
+from winohunt.winograd.training.fitting import HEADLINES
+from winohunt.winograd.training.folder import EXPERIMENT_FILE, train_into
+from winohunt.winograd.training.split import read_split
 
 
 def train(
@@ -54,7 +54,7 @@ def train(
         raise InputError(f"--learning-rate {learning_rate}: give a number above 0, such as {Recipe.learning_rate}")
     if no_adapter and (start_from or swap_names):
         raise InputError("--start-from and --swap-names are for training an adapter; leave out them or --no-adapter")
-    store, settings = Lake(lake), load_experiment(GRAPH.task, GRAPH.settings, experiment, overrides or []).settings
+    store, settings = Lake(lake), load_experiment(TASK, experiment, overrides or []).settings
     split = read_split(sources or [], exclude or [])
     note(f"{len(split.train):,} problems to train on, {len(split.fit):,} to fit; {split.dropped:,} dropped")
     recipe = None if no_adapter else Recipe(epochs, layers, rank, rank, learning_rate, batch_size, seed, precision)

@@ -11,7 +11,7 @@ from winohunt.lake.store import Lake
 from winohunt.pipeline.local_airflow import USER, default_home, serve
 from winohunt.pipeline.settings import load_experiment, load_project
 from winohunt.terminal import out, plain
-from winohunt.winograd.graph import GRAPH
+from winohunt.winograd.task import TASK
 
 
 def up(
@@ -32,7 +32,7 @@ def up(
     """
     store = Lake(lake)
     for experiment in load_project().refresh.experiment_paths():
-        load_experiment(GRAPH.task, GRAPH.settings, experiment)
+        load_experiment(TASK, experiment)
     folder = (home or default_home(store)).expanduser().resolve()
 
     def show(url: str, password: str) -> None:

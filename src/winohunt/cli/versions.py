@@ -9,12 +9,12 @@ import typer
 from pydantic import BaseModel
 from rich.text import Text
 
-from winohunt.analysis.catalogue import Catalogue, Version
 from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.result_table import show_table
 from winohunt.errors import WinohuntError
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import MANIFEST, damaged_tables
+from winohunt.results.catalogue import Catalogue, Version
 from winohunt.terminal import note, plain
 from winohunt.wording import counted, moment
 

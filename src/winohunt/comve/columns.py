@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection
 
 from winohunt.comve.tables import ProblemRow, Subtask
-from winohunt.problems.labels import read_answer
-from winohunt.problems.validation import MAX_CANDIDATES, check_text, tidy
 from winohunt.tabular import Row, RowError
 from winohunt.tabular.faults import quoted
 from winohunt.tabular.headers import Header
+from winohunt.tabular.labels import read_answer
+from winohunt.tabular.texts import MAX_CANDIDATES, check_text, tidy
 
 _STATEMENTS = re.compile(r"(?:sent|sentence|statement)_?(\d{1,2}|[a-z])")
 _STATEMENT = re.compile(r"false_?sent|statement|sentence|text")

@@ -1,10 +1,8 @@
 """The corpus sentences nearest to each statement: shortlisted by BM25, ordered by embeddings, and judged by NLI."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
-import tantivy
 import torch
 
 from winohunt.comve.models.encoding import embed, encode, infer
@@ -12,26 +10,16 @@ from winohunt.comve.models.ranker import load_encoder
 from winohunt.comve.settings import Settings
 from winohunt.comve.tables import NeighbourRow, ProblemRow
 from winohunt.hunting.corpora import open_corpus
-from winohunt.hunting.entailment import load_entailment
-from winohunt.hunting.index import TextIndex
-from winohunt.hunting.query import WORD, Term
 from winohunt.hunting.snippet import Found
 from winohunt.lake.store import Lake
+from winohunt.models.entailment import load_entailment
 from winohunt.models.hub import ModelRef
 from winohunt.pipeline.graph import Setup
 
 
-class _RankedIndex(TextIndex):
-    def sharing_words(self, statement: str, limit: int) -> Iterator[Found]:
-        """The passages that share the most and the rarest words with a statement, in any order."""
-        words: tantivy.Query = self._any_form(Term.exactly(*WORD.findall(statement.lower())))
-        for _, place in self._searcher.search(words, limit, count=False).hits:
-            yield Found(*json.loads(self._searcher.doc(place)["passage"][0]))
-
-
 def find_neighbours(problems: Sequence[ProblemRow], setup: Setup[Settings], lake: Lake) -> Iterator[NeighbourRow]:
     evidence = setup.settings.evidence
-    indexes = {source: _RankedIndex(open_corpus(lake, setup.inputs[source]).folder) for source in evidence.sources}
+    indexes = {source: open_corpus(lake, setup.inputs[source]) for source in evidence.sources}
     found: dict[tuple[str, str], tuple[str, Found]] = {}
     for statement in dict.fromkeys(each for problem in problems for each in problem.statements):
         for source, index in indexes.items():

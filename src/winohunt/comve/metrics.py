@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from winohunt.comve.bleu import bleu
 from winohunt.comve.tables import LabelRow, PredictionRow, ProblemRow, ReasonRow, ScoreRow
+from winohunt.evaluation.answers import choose
 from winohunt.evaluation.metrics import measure_choices, share
 from winohunt.evaluation.tables import MetricRow
-from winohunt.winograd.answers import choose
 
 HEADLINES = {
     "accuracy": "Right",

@@ -5,14 +5,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from winohunt.comve import columns
-from winohunt.comve.tables import LabelRow, ProblemRow, Subtask
+from winohunt.comve.tables import LABELS, PROBLEMS, LabelRow, ProblemRow, Subtask
 from winohunt.hashing import file_sha256
-from winohunt.problems.formats import _unread_answers
+from winohunt.lake.collections import Source
+from winohunt.lake.table import Tables
+from winohunt.pipeline.task import Dataset
 from winohunt.tabular import DEFAULT_ENCODING, Row, RowError, headless
 from winohunt.tabular.faults import BadRow, parse_each, quoted
 from winohunt.tabular.files import UserFile
 from winohunt.tabular.headers import Header
+from winohunt.tabular.labels import unread_answers
 from winohunt.tabular.reading import SCANNERS, table_format
+from winohunt.terminal import warn
 
 _ANSWERS_HEADER = Header(
     lambda names: "id" in names and any(map(columns.ANSWERS.fullmatch, names)),
@@ -79,14 +83,14 @@ def read_examples(
         if examples[0].source_id is None:
             raise file.refusal("the rows have no ids, by which answers are joined; add the column id")
         examples = _joined({row.key("id"): (row, example) for row, example in read}, file, _open(answers, encoding))
-    unread = [] if any(each.is_answered for each in examples) else _unread_answers(read[0][0])
+    unread = [] if any(each.is_answered for each in examples) else unread_answers(read[0][0])
     doubts = tuple(f"{file.name}: {doubt}" for doubt in (*_doubts(read), *unread))
     return Examples(file.path.stem, file_sha256(file.path), tuple(examples), doubts)
 
 
 def _open(source: str | Path, encoding: str) -> UserFile:
     if isinstance(source, str) and "://" in source:
-        from winohunt.downloads import download, shown_address
+        from winohunt.tabular.downloads import download, shown_address
 
         return UserFile(download(source), shown_address(source), encoding)
     file = UserFile(Path(source), str(source), encoding)
@@ -157,3 +161,15 @@ def _doubts(read: Sequence[tuple[Row, Example]]) -> Iterator[str]:
     ):
         if places := [row.place for row, example in read if is_doubtful(example.problem.candidates)]:
             yield f"{places[0]} has {doubt}" + (f"; so have {len(places) - 1:,} more rows" if places[1:] else "")
+
+
+def collection_tables(examples: Sequence[Example]) -> Tables:
+    problems, labels = example_rows(examples)
+    return {PROBLEMS.name: PROBLEMS.to_arrow(problems), LABELS.name: LABELS.to_arrow(labels)}
+
+
+def read_dataset(source: Source) -> Dataset:
+    examples = read_examples(source.address, source.answers, source.format, source.encoding)
+    for warning in examples.warnings:
+        warn(warning)
+    return Dataset(examples.name, examples.sha256, collection_tables(examples.rows))

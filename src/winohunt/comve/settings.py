@@ -20,7 +20,7 @@ class Models(Section):
     """`auto` does an encoder's matrix products in bfloat16 where the hardware has it."""
 
 
-class Evidence(Section):
+class EvidenceSettings(Section):
     sources: tuple[str, ...] = ()
     """Where to look for sentences near each statement: `embedded` or `corpus:NAME`. By default, nowhere."""
     limit: int = Field(default=3, ge=1, le=100)
@@ -35,5 +35,5 @@ class Evidence(Section):
 
 class Settings(Section):
     models: Models = Models()
-    evidence: Evidence = Evidence()
+    evidence: EvidenceSettings = EvidenceSettings()
     shards: Shards = Shards()

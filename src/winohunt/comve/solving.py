@@ -7,15 +7,14 @@ from pathlib import Path
 from scipy.special import expit
 
 from winohunt.comve.columns import make_problem
-from winohunt.comve.graph import GRAPH
 from winohunt.comve.models.card import read_card
-from winohunt.comve.reading import Example
-from winohunt.comve.submission import collection_tables
+from winohunt.comve.reading import Example, collection_tables
 from winohunt.comve.tables import NEIGHBOURS, PREDICTIONS, SCORES, NeighbourRow, ProblemRow, Subtask
+from winohunt.comve.task import TASK
 from winohunt.errors import InputError
 from winohunt.lake.store import Lake
-from winohunt.pipeline.in_process import run_in_memory
 from winohunt.pipeline.settings import load_experiment
+from winohunt.pipeline.walk import compute_tables
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,8 @@ def asked_problem(statements: Sequence[str], reasons: Sequence[str], why: bool) 
 
 def solve_problem(problem: ProblemRow, experiment: str, overrides: Sequence[str], lake: Lake) -> Solution:
     collection = collection_tables([Example(problem)])
-    setup = GRAPH.set_up(load_experiment(GRAPH.task, GRAPH.settings, experiment, overrides).settings, collection, lake)
-    tables = run_in_memory(GRAPH, setup, collection, lake)
+    setup = TASK.set_up(load_experiment(TASK, experiment, overrides).settings, collection, lake)
+    tables = compute_tables(TASK, setup, collection, lake)
     (row,) = PREDICTIONS.from_arrow(tables[PREDICTIONS.name])
     scores = SCORES.from_arrow(tables[SCORES.name])
     evidence = tuple(NEIGHBOURS.from_arrow(tables[NEIGHBOURS.name]))

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Protocol
 
+from winohunt.evaluation.statistics import calibration_bins, wilson_interval
 from winohunt.evaluation.tables import MetricRow
-from winohunt.pipeline.statistics import calibration_bins, wilson_interval
 
 
 class Prediction(Protocol):

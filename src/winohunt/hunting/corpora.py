@@ -3,7 +3,6 @@
 import difflib
 import tempfile
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from winohunt.cache import cached_folder
 from winohunt.errors import InputError
 from winohunt.hashing import digest
 from winohunt.hunting.embedded import EMBEDDED, embedded_passages
-from winohunt.hunting.index import INDEX_VERSION, TextIndex, build_index
+from winohunt.hunting.index import INDEX_VERSION, TextIndex, build_index, open_index
 from winohunt.hunting.snippet import Found
 from winohunt.lake.snapshots import read_blob, store_blob
 from winohunt.lake.store import Lake, checked_name
@@ -61,7 +60,7 @@ def named_corpora(lake: Lake) -> list[Corpus]:
     return [lake.read_model(f"corpora/names/{file}", Corpus) for file in lake.names("corpora/names")]
 
 
-def pin_corpus(lake: Lake, source: str) -> str:
+def pin(lake: Lake, source: str) -> str:
     """What `embedded` or `corpus:NAME` is now."""
     if source == "embedded":
         return EMBEDDED
@@ -73,6 +72,10 @@ def pin_corpus(lake: Lake, source: str) -> str:
             f"hunt.sources: no corpus '{name}' in {lake.location}; {nearest}add it with `winohunt corpus add`"
         )
     return corpora[name].sha256
+
+
+def open_retriever(lake: Lake, _source: str, pinned: str) -> TextIndex:
+    return open_corpus(lake, pinned)
 
 
 def open_corpus(lake: Lake, pinned: str) -> TextIndex:
@@ -87,10 +90,7 @@ def open_corpus(lake: Lake, pinned: str) -> TextIndex:
         note(f"Indexing {name}, once")
         build_index(folder, _counted(passages, total))
 
-    return _open(cached_folder(f"indexes/{INDEX_VERSION}-{pinned}", build))
-
-
-_open = lru_cache(maxsize=16)(TextIndex)
+    return open_index(cached_folder(f"indexes/{INDEX_VERSION}-{pinned}", build))
 
 
 def _stored(lake: Lake, corpus: Corpus) -> Iterator[Found]:

@@ -7,7 +7,6 @@ from itertools import chain
 from pathlib import Path
 
 from winohunt.hunting.packed_files import MAX_TEXT_CHARACTERS, StreamedFile, unpacked
-from winohunt.hunting.query import WORD
 from winohunt.hunting.snippet import Found, passages
 from winohunt.tabular import DEFAULT_ENCODING, RowError
 from winohunt.tabular.faults import BadRow
@@ -15,6 +14,7 @@ from winohunt.tabular.files import UserFile
 from winohunt.tabular.headers import Header
 from winohunt.tabular.reading import SCANNERS, table_format
 from winohunt.terminal import warn
+from winohunt.words import WORD
 
 _HEADER = Header(lambda names: "text" in names, "a column text, or use a .txt file with one text a line")
 _TATOEBA_ROW = re.compile(r"([0-9]+)\t([a-z]{3,4}|\\N|)\t([^\t]*)")

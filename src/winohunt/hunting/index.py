@@ -2,18 +2,18 @@
 
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 import tantivy
 
-from winohunt.hunting.query import WORD, Query, Term
-from winohunt.hunting.snippet import Found, cut_snippet
+from winohunt.hunting.query import Term
+from winohunt.hunting.snippet import Found
+from winohunt.words import WORD
 
 # Raise with any change to what is indexed or to what a search gives.
 INDEX_VERSION = 1
-# A search reads at most this many passages for each result wanted, so its cost hardly grows with the corpus.
-_PASSAGES_READ = 12
 _WRITER_BYTES = 256_000_000
 
 
@@ -50,21 +50,29 @@ class TextIndex:
         index.config_reader("manual")
         self._schema, self._searcher = index.schema, index.searcher()
 
-    def search(self, query: Query, limit: int) -> list[Found]:
-        """Snippets that match the query in order, those with its words closest together first."""
-        every_term = tantivy.Query.boolean_query([(tantivy.Occur.Must, self._any_form(term)) for term in query.terms])
-        hits = self._searcher.search(
-            every_term, limit * _PASSAGES_READ, count=False, order_by_field="order", order=tantivy.Order.Asc
-        ).hits
-        found: dict[str, tuple[int, Found]] = {}
-        for _, place in hits:
-            text, address, title, licence = json.loads(self._searcher.doc(place)["passage"][0])
-            if (span := query.find(text)) and (snippet := cut_snippet(text, query)):
-                spread = text.count(" ", *span)
-                found.setdefault(snippet, (spread, Found(snippet, address, title, licence)))
-        return [snippet for _, snippet in sorted(found.values(), key=lambda pair: pair[0])[:limit]]
+    def __reduce__(self) -> tuple[object, ...]:
+        return open_index, (self.folder,)
+
+    def passages(self, terms: Sequence[Term], limit: int) -> Iterator[Found]:
+        """The shortest passages that hold a form of every term."""
+        every_term = tantivy.Query.boolean_query([(tantivy.Occur.Must, self._any_form(term)) for term in terms])
+        order = tantivy.Order.Asc
+        return self._stored(self._searcher.search(every_term, limit, count=False, order_by_field="order", order=order))
+
+    def sharing_words(self, text: str, limit: int) -> Iterator[Found]:
+        """The passages that share the most and the rarest words with a text, by BM25."""
+        words = self._any_form(Term.exactly(*WORD.findall(text.lower())))
+        return self._stored(self._searcher.search(words, limit, count=False))
+
+    def _stored(self, result: tantivy.SearchResult) -> Iterator[Found]:
+        return (Found(*json.loads(self._searcher.doc(place)["passage"][0])) for _, place in result.hits)
 
     def _any_form(self, term: Term) -> tantivy.Query:
         # `term_set_query` means the same, but builds an automaton each time and reads each word's whole list.
         forms = (tantivy.Query.term_query(self._schema, "words", form, index_option="basic") for form in term.forms)
         return tantivy.Query.boolean_query([(tantivy.Occur.Should, form) for form in forms])
+
+
+@lru_cache(maxsize=16)
+def open_index(folder: Path) -> TextIndex:
+    return TextIndex(folder)

@@ -1,11 +1,9 @@
 """A wildcard query such as `* refused * because * feared *`: words that a text must hold, in that order."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-# The index, the queries and the matching all cut text into words by this one rule: "didn't" is "didn" and "t".
-WORD = re.compile(r"[^\W_]+")
+from winohunt.words import WORD
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from winohunt.downloads import download
 from winohunt.errors import InputError, WinohuntError
 from winohunt.hunting.corpus_files import cut_passages, read_texts
 from winohunt.hunting.packed_files import StreamedFile, unpacked
 from winohunt.hunting.snippet import Found
+from winohunt.tabular.downloads import download
 from winohunt.tabular.faults import BadRow
 from winohunt.tabular.files import UserFile
 from winohunt.tabular.headers import Header

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Sequence
 from datetime import date, datetime
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from winohunt.errors import InputError
 from winohunt.lake.snapshots import Snapshot, read_blob, stamp, store_blobs
@@ -13,11 +13,15 @@ from winohunt.lake.table import Tables
 
 
 class Source(BaseModel, frozen=True):
-    """What a refresh reads: `address` is an absolute path, a URL or a known name."""
+    """Where a collection is read from: `address` is a path, a URL or a known name."""
 
     address: str
-    format: str | None
-    encoding: str
+    format: str | None = None
+    encoding: str = "utf-8-sig"
+    # The file of labels, for a task that keeps them apart from the problems.
+    answers: str | None = None
+    # Whether a download that fails is an error even though an earlier copy is cached. It is never stored.
+    is_fresh: bool = Field(default=False, exclude=True)
 
 
 def collection_names(lake: Lake) -> list[str]:

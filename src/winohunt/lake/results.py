@@ -16,11 +16,33 @@ from winohunt.lake.table import Table
 _INDEX = pa.schema([("key", pa.string()), ("problem_id", pa.string())])
 
 
+class MemoryStore:
+    """Holds the cache's files in memory, for a walk that must write nothing to the lake."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, bytes] = {}
+
+    def names(self, folder: str) -> list[str]:
+        return [path.rpartition("/")[2] for path in self._files if path.startswith(f"{folder}/")]
+
+    def read_bytes(self, path: str) -> bytes:
+        return self._files[path]
+
+    def read_table(self, path: str, columns: list[str]) -> pa.Table:
+        return pq.ParquetFile(io.BytesIO(self._files[path])).read(columns)
+
+    def write_bytes(self, path: str, content: bytes) -> None:
+        self._files[path] = content
+
+
+Store = Lake | MemoryStore
+
+
 class Results:
     """Files are named by their hash, so overlapping writers cannot clash and a damaged file counts as missing."""
 
-    def __init__(self, lake: Lake, folder: str, tables: Sequence[Table[Any]]) -> None:
-        self._lake, self._folder, self._tables = lake, f"cache/{folder}", tables
+    def __init__(self, store: Store, folder: str, tables: Sequence[Table[Any]]) -> None:
+        self._store, self._folder, self._tables = store, f"cache/{folder}", tables
         self._entries: dict[str, pa.Table] = {}
         self._schema = pa.schema(
             [*_INDEX, *((table.name, pa.list_(pa.field("element", pa.struct(table.schema)))) for table in tables)]
@@ -43,7 +65,7 @@ class Results:
             flat = table.to_arrow(row for result in own for row in result).to_struct_array().combine_chunks()
             columns.append(pa.ListArray.from_arrays([0, *accumulate(map(len, own))], flat))
         content = parquet_bytes(pa.table(columns, schema=self._schema))
-        self._lake.write_bytes(f"{self._folder}/{blob_name(content)}.parquet", content)
+        self._store.write_bytes(f"{self._folder}/{blob_name(content)}.parquet", content)
 
     def read(self, keys: Sequence[str]) -> tuple[Mapping[str, pa.Table], set[str]]:
         """Each table's rows in the order of `keys`, and the keys that were found whole."""
@@ -74,7 +96,7 @@ class Results:
 
     def _whole(self, name: str) -> pa.Table | None:
         try:
-            content = self._lake.read_bytes(f"{self._folder}/{name}")
+            content = self._store.read_bytes(f"{self._folder}/{name}")
         except FileNotFoundError:  # pruned since it was listed
             content = b""
         if f"{blob_name(content)}.parquet" == name:
@@ -83,11 +105,11 @@ class Results:
         return None
 
     def _index(self) -> dict[str, pa.Table]:
-        names = self._lake.names(self._folder)
+        names = self._store.names(self._folder)
         for name in names:
             if name not in self._entries or not self._entries[name].num_rows:
                 try:
-                    entries = self._lake.read_table(f"{self._folder}/{name}", ["key", "problem_id"])
+                    entries = self._store.read_table(f"{self._folder}/{name}", ["key", "problem_id"])
                     entries.validate(full=True)
                     self._entries[name] = entries.select(["key", "problem_id"]).cast(_INDEX)
                 except (pa.ArrowException, OSError, KeyError, ValueError):

@@ -1,6 +1,7 @@
 """Immutable inputs: Parquet files named by their hash, and the named collections made of them."""
 
 import hashlib
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import pyarrow as pa
@@ -50,3 +51,7 @@ def read_blob(lake: Lake, name: str) -> pa.Table:
 
 def store_blobs(lake: Lake, tables: Tables) -> dict[str, str]:
     return {name: store_blob(lake, table) for name, table in tables.items()}
+
+
+def read_blobs(lake: Lake, blobs: Mapping[str, str]) -> Tables:
+    return {name: read_blob(lake, blob) for name, blob in blobs.items()}

@@ -1,7 +1,7 @@
 """One declaration of a table gives its records, its Arrow schema, its checks and its page of the data dictionary."""
 
 import inspect
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from datetime import datetime
 from types import NoneType, UnionType
@@ -77,6 +77,24 @@ class Table(Generic[R]):
 
 
 Tables = Mapping[str, pa.Table]
+
+
+class LazyTables(Tables):
+    """Reads a table each time that it is asked for, so that the tables are never all in memory at once."""
+
+    def __init__(self, names: Iterable[str], read: Callable[[str], pa.Table]) -> None:
+        self._names, self._read = list(names), read
+
+    def __getitem__(self, name: str) -> pa.Table:
+        if name not in self._names:
+            raise KeyError(name)
+        return self._read(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
 
 
 def _column(name: str, hint: Any) -> Column:

@@ -1,16 +1,15 @@
 """The paper's 80% rule: does a text hold most of the distinct words of some problem?"""
 
 import math
-import re
 from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
 
-_WORD = re.compile(r"[^\W_]+")
+from winohunt.words import WORD
 
 
 def distinct_words(text: str) -> frozenset[str]:
-    return frozenset(_WORD.findall(text.lower()))
+    return frozenset(WORD.findall(text.lower()))
 
 
 class OverlapIndex:

@@ -5,7 +5,7 @@ and computes the last layer for the first token alone, which is all that the cla
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import torch
 from torch.nn.functional import layer_norm
@@ -37,13 +37,13 @@ class DebertaClassifier:
     def __init__(self, network: PreTrainedModel, dtype: torch.dtype = torch.float32) -> None:
         self._network: Any = network
         self._dtype, self._heads = dtype, network.config.num_attention_heads
-        self._encoder = encoder = self._network.deberta.encoder
+        self._encoder = cast(Any, network.get_submodule("deberta.encoder"))
         self._scale = (3 * network.config.hidden_size / self._heads) ** -0.5
         with torch.no_grad():
-            positions = encoder.get_rel_embedding()
+            positions = self._encoder.get_rel_embedding()
             self._positions = [
                 (self._by_head(each.query_proj(positions)), self._by_head(each.key_proj(positions)))
-                for each in (layer.attention.self for layer in encoder.layer)
+                for each in (layer.attention.self for layer in self._encoder.layer)
             ]
 
     def __call__(self, sequences: Sequence[Sequence[int]]) -> torch.Tensor:

@@ -8,8 +8,9 @@ from winohunt.lake import versions
 from winohunt.lake.rejections import Acceptance, Rejection, read_rejections, write_acceptance
 from winohunt.lake.runs import RunRecord, new_run_id, write_run
 from winohunt.lake.store import Lake, json_bytes
+from winohunt.lake.table import LazyTables
 from winohunt.lake.versions import MANIFEST, REJECTED, VALIDATION, Latest, Manifest, Validation
-from winohunt.pipeline.tasks import graph_of
+from winohunt.pipeline.task import task_named
 
 
 def find_rejection(lake: Lake, prefix: str) -> Rejection:
@@ -62,15 +63,14 @@ def _sound_tables(lake: Lake, manifest: Manifest) -> Validation:
     """The kept report is not trusted: the tables go through their checks again."""
     from winohunt.pipeline.gate import check_tables
 
-    version, graph = manifest.version, graph_of(manifest.task)
+    version, task = manifest.version, task_named(manifest.task)
     refusal = f"version {version} cannot be accepted"
     if damaged := versions.damaged_tables(lake, version, REJECTED):
         raise WinohuntError(f"{refusal}: {', '.join(damaged)} changed after it was rejected; run it again")
-    tables = {
-        name: versions.read_version_table(lake, version, name, REJECTED).drop_columns("version")
-        for name in manifest.tables
-    }
-    validation = check_tables(graph, tables, graph.settings.model_validate(manifest.settings))
+    tables = LazyTables(
+        manifest.tables, lambda name: versions.read_version_table(lake, version, name, REJECTED).drop_columns("version")
+    )
+    validation = check_tables(task, tables, task.settings.model_validate(manifest.settings))
     if broken := next((check for check in validation.checks if not check.success), None):
         raise WinohuntError(f"{refusal}: its {broken.table} table is broken: '{broken.check}' fails ({broken.detail})")
     return validation

@@ -9,7 +9,7 @@ from winohunt.errors import InputError
 from winohunt.lake import versions
 from winohunt.lake.collections import registered, snapshots_between, snapshots_of
 from winohunt.lake.history import History
-from winohunt.lake.snapshots import Snapshot, read_blob
+from winohunt.lake.snapshots import Snapshot, read_blobs
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
 from winohunt.lake.versions import PUBLISHED, REJECTED, Provenance
@@ -17,7 +17,7 @@ from winohunt.pipeline.graph import Setup
 from winohunt.pipeline.job import Job
 from winohunt.pipeline.publishing import provenance_of
 from winohunt.pipeline.settings import experiment_name, load_experiment, load_project
-from winohunt.pipeline.tasks import graph_of
+from winohunt.pipeline.task import task_named
 
 
 @dataclass(frozen=True)
@@ -33,12 +33,12 @@ class Order:
         return experiment_name(self.experiment, self.overrides)
 
     def tables(self, lake: Lake) -> Tables:
-        return {name: read_blob(lake, blob) for name, blob in self.snapshot.tables.items()}
+        return read_blobs(lake, self.snapshot.tables)
 
     def set_up(self, lake: Lake) -> Setup[Any]:
-        graph = graph_of(self.snapshot.task)
-        chosen = load_experiment(graph.task, graph.settings, self.experiment, self.overrides)
-        return graph.set_up(chosen.settings, self.tables(lake), lake)
+        task = task_named(self.snapshot.task)
+        chosen = load_experiment(task, self.experiment, self.overrides)
+        return task.set_up(chosen.settings, self.tables(lake), lake)
 
 
 def orders_between(

@@ -75,7 +75,7 @@ def _python(arguments: list[str], home: Path, log: IO[bytes], descriptors: tuple
 def _run_dag(task: str, lake: str, run_id: str, progress: str) -> None:
     collect_less_often()
     err.file = os.fdopen(int(progress), "w", buffering=1)
-    dag = import_module(f"winohunt.dags.{task}").dag
+    dag = import_module("winohunt.dags.tasks").DAGS[task]
     for operator in dag.tasks:
         operator.retries = 0  # someone is waiting at the terminal, and running again reuses all that was finished
     dag.test(run_conf={"lake": lake, "job": run_id})

@@ -19,13 +19,13 @@ from pydantic import BaseModel
 
 from winohunt.lake.table import Table, Tables
 from winohunt.lake.versions import CheckResult, Validation
-from winohunt.pipeline.graph import Graph
+from winohunt.pipeline.task import Task
 
 Suite = Mapping[str, expect.Expectation]
 
 
-def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Validation:
-    declared = [table for table in graph.tables if table.is_published]
+def check_tables(task: Task[Any], tables: Tables, settings: BaseModel) -> Validation:
+    declared = task.published.values()
     results, frames = [], {}
     for table in declared:
         found = tables.get(table.name)
@@ -39,7 +39,7 @@ def check_tables(graph: Graph[Any], tables: Tables, settings: BaseModel) -> Vali
             for target in table.references:
                 description = f"each row refers to a row of {target.name}"
                 results.append(checker.values(table.name, description, _dangling(frames, table, target), 0, 0))
-        for check in graph.checks:
+        for check in task.checks:
             try:
                 values = check.measure(frames, settings)
             except Exception as error:  # however broken tables stop a measure, its check has failed

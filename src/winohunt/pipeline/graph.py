@@ -1,4 +1,4 @@
-"""What a task declares: its stages, in order, and the checks across their tables. Nothing here knows a scheduler."""
+"""The parts of a task's stage graph: stages, their set-up and the checks across tables. None knows a scheduler."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -55,6 +55,8 @@ class Stage(Generic[S]):
     writes: ClassVar[tuple[Table[Any], ...]]
     # The keys of `Setup.models` that the stage loads; an ensemble's are "lm", "lm.1", "lm.2", ...
     model_roles: ClassVar[tuple[str, ...]] = ()
+    # The name and version of each parser, lexicon and rule set that the stage uses. They are part of every key.
+    resources: ClassVar[tuple[tuple[str, str], ...]] = ()
     # Whether Airflow spreads its shards over workers.
     is_spread: ClassVar[bool] = False
     # Whether this run stores nothing in the lake.
@@ -63,8 +65,8 @@ class Stage(Generic[S]):
     def __init__(self, setup: Setup[S], lake: Lake) -> None:
         self.setup, self.settings, self.lake = setup, setup.settings, lake
 
-    def own_settings(self) -> object:
-        """What decides its results, beside its models and the rows that it reads, as JSON-like values."""
+    def key_settings(self) -> object:
+        """The settings that affect this stage's results, as JSON-like values. They are part of every key."""
         return None
 
     def models(self) -> dict[str, ModelRef]:
@@ -111,24 +113,6 @@ class Check:
     measure: Callable[[Mapping[str, "pd.DataFrame"], Any], "pd.Series"]
     low: float = 0
     high: float = 0
-
-
-@dataclass(frozen=True)
-class Graph(Generic[S]):
-    """The first stage reads the collection's snapshot and the given tables, and writes `problems`."""
-
-    task: str
-    settings: type[S]
-    stages: tuple[type[Stage[S]], ...]
-    checks: tuple[Check, ...]
-    set_up: Callable[[S, Tables, Lake], Setup[S]]
-
-    @property
-    def tables(self) -> list[Table[Any]]:
-        return [table for stage in self.stages for table in stage.writes]
-
-    def upstream(self, stage: type[Stage[S]]) -> list[str]:
-        return [other.name for other in self.stages if set(other.writes) & set(stage.reads)]
 
 
 class SnapshotStage(Stage[S]):

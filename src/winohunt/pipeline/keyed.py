@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from winohunt.hashing import digest
-from winohunt.lake.results import Results
+from winohunt.lake.results import Results, Store
 from winohunt.lake.snapshots import blob_name
 from winohunt.lake.store import parquet_bytes
 from winohunt.lake.table import Table, Tables
@@ -21,17 +21,17 @@ WHOLE_COLLECTION = ""
 class KeyedStage:
     """A stage, the tables that it reads and its cache. A collection's one result has the id `WHOLE_COLLECTION`."""
 
-    def __init__(self, stage: Stage[Any], tables: Tables, run_id: str = "") -> None:
+    def __init__(self, stage: Stage[Any], tables: Tables, store: Store, run_id: str) -> None:
         self._stage, self._tables, self._run_id = stage, tables, run_id
         models = {role: model.identity for role, model in stage.models().items()}
         shape = [(table.name, table.schema.names) for table in stage.writes]
-        self.folder = f"{stage.name}/{digest(stage.version, shape, models)}"
-        self._results = Results(stage.lake, self.folder, stage.writes)
+        self.folder = f"{stage.name}/{digest(stage.version, shape, models, stage.resources)}"
+        self._results = Results(store, self.folder, stage.writes)
         self._survey = stage.survey(tables) if isinstance(stage, ProblemStage) else None
 
     def keys(self) -> dict[str, str]:
         """Each problem's key, in the collection's order."""
-        base = digest(self.folder, self._stage.own_settings(), self._survey, length=32)
+        base = digest(self.folder, self._stage.key_settings(), self._survey, length=32)
         if not isinstance(self._stage, ProblemStage):
             contents = {name: blob_name(parquet_bytes(table)) for name, table in self._tables.items()}
             return {WHOLE_COLLECTION: digest(base, contents, length=32)}
@@ -54,7 +54,7 @@ class KeyedStage:
         if not keys:
             return
         if not isinstance(self._stage, ProblemStage):
-            self._results.write(list(keys.values()), list(keys), [list(compute_all(self._stage, self._tables))])
+            self._results.write(list(keys.values()), list(keys), [list(_compute_whole(self._stage, self._tables))])
             return
         tables = dict(self._tables)
         if self._stage.remembers:
@@ -81,11 +81,7 @@ class KeyedStage:
         return f"{key}-{self._run_id}"
 
 
-def compute_all(stage: Stage[Any], tables: Tables) -> Iterable[object]:
-    """Run a stage over the whole collection, with no cache."""
-    if isinstance(stage, ProblemStage):
-        stage.survey(tables)
-        return stage.compute(_cases(stage, tables, tables["problems"]["problem_id"].to_pylist()))
+def _compute_whole(stage: Stage[Any], tables: Tables) -> Iterable[object]:
     if isinstance(stage, CollectionStage):
         return stage.compute(tables)
     return [row for table in stage.writes if table.name in tables for row in table.from_arrow(tables[table.name])]

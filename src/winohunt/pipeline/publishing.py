@@ -1,8 +1,6 @@
 """The last two steps of a run: the gate, then all-or-nothing publishing."""
 
-from collections.abc import Iterator, Mapping
-
-import pyarrow as pa
+from collections.abc import Mapping
 
 from winohunt.errors import StageError, WinohuntError
 from winohunt.hashing import digest
@@ -12,12 +10,12 @@ from winohunt.lake.pruning import write_needs
 from winohunt.lake.rejections import REPORT, Regression, Rejection
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.snapshots import blob_name
-from winohunt.lake.store import json_bytes
+from winohunt.lake.store import Lake, json_bytes
 from winohunt.lake.versions import REJECTED, VALIDATION, Latest, Provenance, Validation
 from winohunt.pipeline.job import Job
 from winohunt.pipeline.regression import PREDICTIONS, check_regression
 from winohunt.pipeline.run import Run
-from winohunt.pipeline.tasks import graph_of
+from winohunt.pipeline.task import task_named
 from winohunt.terminal import note
 
 _PASSED = "passed.json"
@@ -25,6 +23,15 @@ _PASSED = "passed.json"
 
 class RejectedError(StageError):
     """The gate said no, and would say so again."""
+
+
+def run_in_process(lake: Lake, run_id: str) -> RunRecord:
+    """Do every step of a job in this process, with no scheduler."""
+    run = Run(lake, run_id)
+    for name in run.stages:
+        run.stage(name)
+    validate(run)
+    return publish(run)
 
 
 def validate(run: Run) -> None:
@@ -35,7 +42,7 @@ def validate(run: Run) -> None:
         version, provenance = identify(run)
         validation = _validation(run, version)
         broken = [check for check in validation.checks if not check.success]
-        regression = Regression() if broken else check_regression(lake, job, run.table(PREDICTIONS))
+        regression = Regression() if broken else check_regression(lake, job, run[PREDICTIONS])
         if not broken and not regression.failed:
             lake.write_model(f"{run.folder}/{_PASSED}", validation)
             note(f"{'validate':<12} {len(validation.checks) + len(regression.checks):>7,} checks passed")
@@ -61,7 +68,7 @@ def publish(run: Run) -> RunRecord:
         write_needs(lake, version, run.cache_files())
         if not versions.is_published(lake, version):
             documents = {VALIDATION: lake.read_bytes(verdict)}
-            versions.write_version(lake, version, provenance, _PublishedTables(run), documents)
+            versions.write_version(lake, version, provenance, run.published_tables(), documents)
         latest = Latest(version=version, as_of=job.snapshot.as_of)
         versions.advance_latest(lake, job.snapshot.collection, job.experiment, latest)
         lake.delete(f"{REJECTED}/{version}")
@@ -83,14 +90,16 @@ def identify(run: Run) -> tuple[str, Provenance]:
 
 
 def provenance_of(job: Job, crawled: Mapping[str, str]) -> Provenance:
+    stages = task_named(job.snapshot.task).stages
+    resources = {name: version for stage in stages for name, version in stage.resources}
     return Provenance(
         task=job.snapshot.task,
         collection=job.snapshot.collection,
         experiment=job.experiment,
         settings=job.settings,
-        inputs={"file": job.snapshot.sha256, **job.snapshot.tables, **job.given, **job.inputs, **crawled},
+        inputs={"file": job.snapshot.sha256, **job.snapshot.tables, **job.given, **job.inputs, **resources, **crawled},
         models={role: model.identity for role, model in job.models.items()},
-        stage_versions={stage.name: stage.version for stage in graph_of(job.snapshot.task).stages},
+        stage_versions={stage.name: stage.version for stage in stages},
     )
 
 
@@ -103,7 +112,7 @@ def _validation(run: Run, version: str) -> Validation:
         return run.lake.read_model(f"versions/{version}/{VALIDATION}", Validation)
     from winohunt.pipeline.gate import check_tables
 
-    return check_tables(run.graph, _PublishedTables(run), run.setup.settings)
+    return check_tables(run.task, run.published_tables(), run.setup.settings)
 
 
 def _reject(run: Run, provenance: Provenance, validation: Validation, rejection: Rejection) -> str:
@@ -112,7 +121,7 @@ def _reject(run: Run, provenance: Provenance, validation: Validation, rejection:
     write_needs(lake, version, run.cache_files())
     lake.delete(f"{REJECTED}/{version}")
     documents = {VALIDATION: json_bytes(validation), REPORT: json_bytes(rejection)}
-    versions.write_version(lake, version, provenance, _PublishedTables(run), documents, REJECTED)
+    versions.write_version(lake, version, provenance, run.published_tables(), documents, REJECTED)
     History(lake, rejection.collection, rejection.experiment).add(
         REJECTED, Entry(version=version, as_of=rejection.as_of)
     )
@@ -123,21 +132,3 @@ def _reject(run: Run, provenance: Provenance, validation: Validation, rejection:
         f"against version {rejection.regression.previous}, these checks fail: {rejection.summary}. {kept}; "
         f"to publish them all the same, run `winohunt accept {version} --reason TEXT`"
     )
-
-
-class _PublishedTables(Mapping[str, pa.Table]):
-    """Reads a table when it is asked for, so that they are not all in memory at once."""
-
-    def __init__(self, run: Run) -> None:
-        self._run, self._names = run, [table.name for table in run.graph.tables if table.is_published]
-
-    def __getitem__(self, name: str) -> pa.Table:
-        if name not in self._names:
-            raise KeyError(name)
-        return self._run.table(name)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)

@@ -1,20 +1,17 @@
 """Keeps registered collections in step with their sources, and says how two snapshots differ."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 import pyarrow as pa
 
 from winohunt.errors import WinohuntError
-from winohunt.lake.collections import Source, add_snapshot, read_source, snapshots_of
+from winohunt.lake.collections import add_snapshot, read_source, snapshots_of
 from winohunt.lake.snapshots import Snapshot, read_blob
 from winohunt.lake.store import Lake
-from winohunt.lake.table import Tables
+from winohunt.pipeline.task import task_named
 
-# Reads a source, and gives its file's hash and a task's tables. Among them are `problems` and `labels`.
-Read = Callable[[Source], tuple[str, Tables]]
 Labels = list[int | None]
 
 
@@ -27,19 +24,28 @@ class Difference:
     relabelled: dict[str, tuple[Labels, Labels]]
 
 
-def refresh(lake: Lake, name: str, read: Read) -> tuple[Snapshot, bool]:
-    """The collection's newest snapshot once its source has been read, and whether that is new."""
+def refresh(lake: Lake, name: str) -> tuple[Snapshot, bool]:
+    """Read the collection's source again. Gives its newest snapshot, and whether that snapshot is new."""
     source, newest = read_source(lake, name), snapshots_of(lake, name)[-1]
-    sha256, tables = read(source)
-    if sha256 != newest.sha256:
-        before, now = (each["problem_id"].to_pylist() for each in (labels_of(lake, newest), tables["labels"]))
-        # A file of lines that is cut short still parses, and its last row may be a part of one.
-        if len(now) < len(before) and now[:-1] == before[: len(now) - 1]:
+    dataset = task_named(newest.task).read(source.model_copy(update={"is_fresh": True}))
+    if dataset.sha256 != newest.sha256:
+        before, now = (each["problem_id"].to_pylist() for each in (labels_of(lake, newest), dataset.tables["labels"]))
+        if _looks_cut_short(before, now):
             raise WinohuntError(
                 f"{source.address}: the file ends after {len(now):,} of its {len(before):,} problems, "
                 "so it looks cut short; if that is meant, store it with `winohunt collection add`"
             )
-    return add_snapshot(lake, name, source, newest.task, sha256, tables, datetime.now(UTC))
+    return add_snapshot(lake, name, source, newest.task, dataset.sha256, dataset.tables, datetime.now(UTC))
+
+
+def _looks_cut_short(before: list[str], now: list[str]) -> bool:
+    """A truncated file of lines still parses. It is the start of the old one, though its last row may be damaged.
+
+    A last row that stood later in the old file shows that rows were deleted, and one new row shows nothing.
+    """
+    if len(now) >= len(before) or now[:-1] != before[: len(now) - 1]:
+        return False
+    return now[-1] == before[len(now) - 1] or (len(now) > 1 and now[-1] not in before)
 
 
 def labels_of(lake: Lake, snapshot: Snapshot) -> pa.Table:

@@ -1,45 +1,90 @@
-"""From a collection that has been read to a job in the lake, for any task."""
+"""Turns what a user asks for into a job in the lake, for any task."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
-from winohunt.lake.snapshots import Snapshot, store_blobs
-from winohunt.lake.store import Lake
-from winohunt.lake.table import Tables
-from winohunt.pipeline.graph import Graph, Setup
+from winohunt.errors import InputError
+from winohunt.lake.collections import Source, collection_names, registered, snapshots_of
+from winohunt.lake.snapshots import Snapshot, read_blobs, store_blobs
+from winohunt.lake.store import Lake, checked_name, usable_name
+from winohunt.pipeline.graph import Setup
 from winohunt.pipeline.job import Job, submit
 from winohunt.pipeline.settings import load_experiment
+from winohunt.pipeline.task import Dataset, Task
 
 
 @dataclass(frozen=True)
 class Request:
-    """A run whose every input has been read and checked. Making one writes nothing to the lake."""
+    """A run whose inputs have all been read and checked. `snapshot` is set if it solves a stored snapshot."""
 
-    graph: Graph[Any]
-    collection: str
-    sha256: str
-    tables: Tables
+    task: Task[Any]
+    dataset: Dataset
     experiment: str
     setup: Setup[Any]
     snapshot: Snapshot | None = None
 
 
-def request_run(
-    graph: Graph[Any], lake: Lake, name: str, sha256: str, tables: Tables, experiment: str, overrides: Sequence[str]
+def make_request(
+    task: Task[Any], lake: Lake, source: Source, name: str | None, experiment: str, overrides: Sequence[str] = ()
 ) -> Request:
-    chosen = load_experiment(graph.task, graph.settings, experiment, overrides)
-    return Request(graph, name, sha256, tables, chosen.name, graph.set_up(chosen.settings, tables, lake))
+    """Read the source and set the run up, without writing to the lake. The version is published under `name`.
+
+    The name of a registered collection, as the source's address or alone, means that collection's newest snapshot.
+    The task's sample is solved only when the user names nothing at all.
+    """
+    chosen = load_experiment(task, experiment, overrides)
+    if snapshot := _named_snapshot(task, lake, source, name):
+        dataset = Dataset(snapshot.collection, snapshot.sha256, read_blobs(lake, snapshot.tables))
+    else:
+        dataset = task.read(source if source.address else Source(address=str(task.sample)))
+        dataset = replace(dataset, name=usable_name(dataset.name))
+    if name is not None and name != dataset.name:
+        dataset, snapshot = replace(dataset, name=checked_name(name, "collection")), None
+    return Request(task, dataset, chosen.name, task.set_up(chosen.settings, dataset.tables, lake), snapshot)
+
+
+def _named_snapshot(task: Task[Any], lake: Lake, source: Source, name: str | None) -> Snapshot | None:
+    if source.address:
+        wanted = "" if Path(source.address).is_file() else source.address
+    elif name is not None:
+        (wanted,) = registered(lake, [name])
+    elif task.sample:
+        wanted = task.sample.stem  # a user's collection of that name must not be overwritten by the packaged one
+    else:
+        raise InputError(f"no problems were named; give a {task.title} file, its address or a collection's name")
+    is_registered = wanted in collection_names(lake)
+    if (is_registered or not source.address) and source != Source(address=source.address):
+        raise InputError("the format, the encoding and the answers apply to a file, and none was named; name the file")
+    if not is_registered:
+        return None
+    snapshot = snapshots_of(lake, wanted)[-1]
+    if snapshot.task != task.name:
+        raise InputError(f"collection '{wanted}' holds {snapshot.task} problems; run it with --task {snapshot.task}")
+    return snapshot
 
 
 def submit_request(lake: Lake, request: Request) -> Job:
     lake.create()
+    dataset = request.dataset
     snapshot = request.snapshot or Snapshot(
-        collection=request.collection,
-        task=request.graph.task,
-        sha256=request.sha256,
+        collection=dataset.name,
+        task=request.task.name,
+        sha256=dataset.sha256,
         as_of=datetime.now(UTC),
-        tables=store_blobs(lake, request.tables),
+        tables=store_blobs(lake, dataset.tables),
     )
     return submit(lake, snapshot, request.experiment, request.setup)
+
+
+def job_for_params(task: Task[Any], lake: Lake, params: Mapping[str, Any]) -> str:
+    """The id of the job that a DAG run's parameters ask for. It is submitted here unless they name a stored job."""
+    if params["job"]:
+        if ignored := [name for name in ("problems", "answers", "collection", "set") if params.get(name)]:
+            raise InputError(f"the parameter `job` already fixes `{ignored[0]}`; give only one of them")
+        return str(params["job"])
+    source = Source(address=params["problems"] or "", answers=params.get("answers") or None)
+    request = make_request(task, lake, source, params["collection"] or None, params["experiment"], params["set"] or [])
+    return submit_request(lake, request).run_id

@@ -1,6 +1,5 @@
 """The steps of one run. Each reads what it needs from the lake, so any process can do any step, and do it twice."""
 
-import math
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -8,86 +7,66 @@ from datetime import UTC, datetime
 from typing import Any
 
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from winohunt.errors import StageError, WinohuntError
-from winohunt.garbage import return_freed_memory
 from winohunt.lake.pruning import Needs
 from winohunt.lake.runs import RunRecord, StageRecord, read_run, write_run
 from winohunt.lake.snapshots import read_blob
 from winohunt.lake.store import Lake
-from winohunt.lake.table import Tables
-from winohunt.pipeline.graph import Setup, SnapshotStage, Stage
+from winohunt.lake.table import LazyTables, Tables
+from winohunt.pipeline.graph import Setup, Stage
 from winohunt.pipeline.job import read_job
-from winohunt.pipeline.keyed import WHOLE_COLLECTION, KeyedStage
-from winohunt.pipeline.tasks import graph_of
+from winohunt.pipeline.task import task_named
+from winohunt.pipeline.walk import Collected, Walk
 from winohunt.terminal import note
-
-MOST_SHARDS = 1000  # Airflow maps a task over at most 1,024 items
-
-_PLAN = pa.schema([("problem_id", pa.string()), ("key", pa.string()), ("shard", pa.int64())])
 
 
 class Run:
+    """A job's walk through its task's stages, with its tables in `work/<run_id>` and a record of each step."""
+
     def __init__(self, lake: Lake, run_id: str) -> None:
         self.lake, self.job = lake, read_job(lake, run_id)
         self.folder = f"work/{run_id}"
-        self.graph = graph_of(self.job.snapshot.task)
-        self.setup = Setup(self.graph.settings.model_validate(self.job.settings), self.job.models, self.job.inputs)
-        self.stages: dict[str, Stage[Any]] = {stage.name: stage(self.setup, lake) for stage in self.graph.stages}
-        self._current: tuple[str, KeyedStage] | None = None
+        self.task = task_named(self.job.snapshot.task)
+        self.setup = Setup(self.task.settings.model_validate(self.job.settings), self.job.models, self.job.inputs)
+        self.stages: dict[str, Stage[Any]] = {stage.name: stage(self.setup, lake) for stage in self.task.stages}
+        blobs = {**self.job.snapshot.tables, **self.job.given}
+        inputs = LazyTables(blobs, lambda name: read_blob(lake, blobs[name]))
+        self._walk = Walk(self.task, self.setup, lake, inputs, self, lake, run_id)
+
+    def __getitem__(self, name: str) -> pa.Table:
+        return self.lake.read_table(f"{self.folder}/{name}.parquet")
+
+    def __setitem__(self, name: str, table: pa.Table) -> None:
+        self.lake.write_table(f"{self.folder}/{name}.parquet", table)
 
     def stage(self, name: str) -> None:
         """Do a whole stage in this process."""
         started = time.monotonic()
-        for shard in self.plan(name):
-            self.compute(name, shard)
-        self.collect(name, time.monotonic() - started)
+        with self.step(name):
+            self._note(name, self._walk.stage(name), time.monotonic() - started)
 
     def plan(self, name: str) -> list[int]:
-        """Cut the missing keys into shards. There is always one, since Airflow skips all that follows an empty map."""
         with self.step(name):
-            keyed = self._keyed(name)
-            keys = keyed.keys()
-            missing = list(keyed.missing(keys))
-            count = min(MOST_SHARDS, max(1, len(missing) // self.setup.settings.shards.size))
-            shards = {each: math.floor(place * count / len(missing)) for place, each in enumerate(missing)}
-            plan = pa.table([list(keys), list(keys.values()), [shards.get(each) for each in keys]], schema=_PLAN)
-            self.lake.write_table(f"{self.folder}/{name}.plan.parquet", plan)
-            return list(range(count))
+            return self._walk.plan(name)
 
     def compute(self, name: str, shard: int) -> None:
         with self.step(name):
-            keyed = self._keyed(name)
-            keyed.compute(keyed.missing(_keys(self.table(f"{name}.plan").filter(pc.field("shard") == shard))))
+            self._walk.compute(name, shard)
 
     def collect(self, name: str, seconds_so_far: float) -> None:
-        """Write the stage's tables for this run, first computing any result that was damaged or pruned meanwhile."""
+        started = time.monotonic() - seconds_so_far
         with self.step(name):
-            started = time.monotonic()
-            return_freed_memory()
-            keyed, plan = self._keyed(name), self.table(f"{name}.plan")
-            keys, mended = _keys(plan), set[str]()
-            tables, lacking = keyed.read(keys)
-            while lacking:
-                if not mended.isdisjoint(lacking):
-                    raise WinohuntError(f"{self.lake.address('cache')} does not keep what is written to it")
-                keyed.compute(lacking)
-                mended.update(lacking)
-                tables, lacking = keyed.read(keys)
-            self.lake.write_model(f"{self.folder}/{name}.needs.json", Needs(files=keyed.files(keys)))
-            for table_name, table in tables.items():
-                self.lake.write_table(f"{self.folder}/{table_name}.parquet", table)
-            total = self.table("problems", ["problem_id"]).num_rows
-            fresh = mended.union(_keys(plan.drop_null()))
-            computed = total if WHOLE_COLLECTION in fresh else len(fresh)
-            seconds = round(seconds_so_far + time.monotonic() - started, 3)
-            record = StageRecord(computed=computed, reused=total - computed, seconds=seconds)
-            self.lake.write_model(f"{self.folder}/{name}.json", record)
-            note(f"{name:<12} {computed:>7,} computed {total - computed:>7,} reused {seconds:>8.1f} s")
+            self._note(name, self._walk.collect(name), time.monotonic() - started)
 
-    def table(self, name: str, columns: list[str] | None = None) -> pa.Table:
-        return self.lake.read_table(f"{self.folder}/{name}.parquet", columns)
+    def _note(self, name: str, done: Collected, seconds: float) -> None:
+        record = StageRecord(computed=done.computed, reused=done.total - done.computed, seconds=round(seconds, 3))
+        self.lake.write_model(f"{self.folder}/{name}.needs.json", Needs(files=done.files))
+        self.lake.write_model(f"{self.folder}/{name}.json", record)
+        note(f"{name:<12} {record.computed:>7,} computed {record.reused:>7,} reused {seconds:>8.1f} s")
+
+    def published_tables(self) -> Tables:
+        return LazyTables(self.task.published, self.__getitem__)
 
     def cache_files(self) -> list[str]:
         needs = (self.lake.read_model(f"{self.folder}/{name}.needs.json", Needs) for name in self.stages)
@@ -98,7 +77,7 @@ class Run:
         paths = {name: f"{self.folder}/{name}.json" for name in self.stages}
         record = RunRecord(
             run_id=self.job.run_id,
-            task=self.graph.task,
+            task=self.task.name,
             collection=self.job.snapshot.collection,
             experiment=self.job.experiment,
             as_of=self.job.snapshot.as_of,
@@ -127,22 +106,7 @@ class Run:
                 raise
             raise failure from error
 
-    def _keyed(self, name: str) -> KeyedStage:
-        if self._current is None or self._current[0] != name:
-            self._current = name, KeyedStage(self.stages[name], self._inputs(self.stages[name]), self.job.run_id)
-        return self._current[1]
-
-    def _inputs(self, stage: Stage[Any]) -> Tables:
-        if isinstance(stage, SnapshotStage):
-            blobs = {**self.job.snapshot.tables, **self.job.given}
-            return {name: read_blob(self.lake, blob) for name, blob in blobs.items()}
-        return {name: self.table(name) for name in {"problems", *(table.name for table in stage.reads)}}
-
 
 def published_version(lake: Lake, run_id: str) -> str | None:
     record = read_run(lake, run_id)
     return record.version if record else None
-
-
-def _keys(plan: pa.Table) -> dict[str, str]:
-    return dict(zip(plan["problem_id"].to_pylist(), plan["key"].to_pylist(), strict=True))

@@ -15,7 +15,7 @@ from winohunt.errors import InputError
 from winohunt.hashing import digest
 from winohunt.lake.store import usable_name
 from winohunt.pipeline.project import Project, project_file
-from winohunt.pipeline.tasks import all_graphs
+from winohunt.pipeline.task import Task, all_tasks
 
 S = TypeVar("S", bound=BaseModel)
 
@@ -35,21 +35,21 @@ class Experiment(Generic[S]):
     settings: S
 
 
-def packaged_experiments(task: str) -> list[str]:
-    return sorted(Path(file.name).stem for file in (files("winohunt") / "data" / "experiments" / task).iterdir())
+def packaged_experiments(task: str) -> dict[str, Path | None]:
+    """Each experiment's TOML file. `default` has none, since it is the settings' declared defaults."""
+    found = sorted(Path(str(files("winohunt") / "data" / "experiments" / task)).glob("*.toml"))
+    return {"default": None, **{path.stem: path for path in found}}
 
 
-def load_experiment(task: str, model: type[S], experiment: str, overrides: Sequence[str] = ()) -> Experiment[S]:
+def load_experiment(task: Task[S], experiment: str, overrides: Sequence[str] = ()) -> Experiment[S]:
     """`experiment` is a packaged name or a TOML file, and each override reads `KEY=VALUE`."""
-    if experiment.endswith(".toml"):
-        path = Path(experiment)
-    elif experiment in (packaged := packaged_experiments(task)):
-        path = Path(str(files("winohunt") / "data" / "experiments" / task / f"{experiment}.toml"))
-    else:
+    model, packaged = task.settings, packaged_experiments(task.name)
+    if not experiment.endswith(".toml") and experiment not in packaged:
         raise InputError(f"unknown experiment '{experiment}'; use one of {', '.join(packaged)}, or a .toml file")
+    path = packaged.get(experiment, Path(experiment))
     load_project()
     layers = [
-        (str(path), read_toml(path)),
+        (str(path), read_toml(path) if path else {}),
         (str(project_file()), _for_task(model, _project_values())),
         ("--set", dict(map(_parse_override, overrides))),
     ]
@@ -95,7 +95,7 @@ def _for_task(model: type[BaseModel], project: Mapping[str, Any]) -> dict[str, A
     """One `winohunt.toml` serves every task, so each passes over the sections that only another has."""
     others = project.keys() - model.model_fields.keys() - Project.model_fields.keys()
     if others:
-        others &= {name for graph in all_graphs() for name in graph.settings.model_fields}
+        others &= {name for task in all_tasks() for name in task.settings.model_fields}
     return {name: value for name, value in project.items() if name not in others and name not in Project.model_fields}
 
 

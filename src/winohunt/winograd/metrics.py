@@ -3,9 +3,19 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from winohunt.evaluation.metrics import measure_choices, share
+from winohunt.evaluation.statistics import paired_p_value
 from winohunt.evaluation.tables import MetricRow
-from winohunt.pipeline.statistics import paired_p_value
 from winohunt.winograd.tables import PredictionRow
+
+HEADLINES = {
+    "accuracy": "Right",
+    "group_accuracy": "Whole groups right",
+    "lm_accuracy": "Right by the language model alone",
+    "knowledge_votes": "Problems on which the knowledge votes",
+    "knowledge_accuracy": "Right votes",
+    "fixed": "Answers fixed by knowledge",
+    "broken": "Answers broken by knowledge",
+}
 
 
 def measure(

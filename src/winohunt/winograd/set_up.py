@@ -6,25 +6,27 @@ from pathlib import Path
 import pyarrow as pa
 from pydantic import RootModel
 
-from winohunt.hunting.nli_labels import label_places
+from winohunt.hunting.corpora import open_corpus
 from winohunt.hunting.sources import pin_sources
-from winohunt.hunting.sources.entries import is_given
+from winohunt.hunting.sources.entries import is_corpus, is_given
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
-from winohunt.models.hub import ModelRef, resolve_model
+from winohunt.language.nltk_data import fetch_nltk_data
+from winohunt.language.parser import fetch_parser
+from winohunt.models.fitted import FIT_FILE, count_trained_on, read_json
+from winohunt.models.hub import ModelRef, fetch_model, resolve_model
+from winohunt.models.nli_labels import label_places
 from winohunt.pipeline.graph import Setup
-from winohunt.psl.settings import Psl
-from winohunt.scoring.choosing import choose_models
-from winohunt.scoring.fitted import FIT_FILE, count_trained_on, read_json
 from winohunt.terminal import warn
+from winohunt.winograd.dataset import collection_tables
 from winohunt.winograd.given import read_given_scores, read_given_texts
+from winohunt.winograd.psl.settings import DECLARED_WEIGHTS, Psl
+from winohunt.winograd.scoring.choosing import choose_models
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, PROBLEMS
 
 # The fits of packaged models without an adapter, by `<model> <method>`, and under `other` the one for any other.
 UNTUNED_FITS = Path(str(files("winohunt") / "data" / "untuned-fits.json"))
-# The weights of the rules and cues, which no language model affects.
-RULE_WEIGHTS = UNTUNED_FITS.with_name("rule-weights.json")
 
 
 def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings]:
@@ -40,8 +42,19 @@ def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings
         seen := count_trained_on(Path(models["adapter"].location), collection[PROBLEMS.name]["text"].to_pylist())
     ):
         warn(f"the adapter was trained on {seen:,} of these problems, so accuracy on them is too high")
-    psl = settings.psl.filled_from(_fit_for(models, lm.method)).filled_from(read_json(RULE_WEIGHTS, Psl))
+    psl = settings.psl.filled_from(_fit_for(models, lm.method)).filled_from(DECLARED_WEIGHTS)
     return Setup(settings.model_copy(update={"lm": lm, "psl": psl}), models, inputs, given)
+
+
+def fetch(settings: Settings, lake: Lake) -> None:
+    setup = set_up(settings, collection_tables([]), lake)
+    for model in setup.models.values():
+        fetch_model(model)
+    fetch_parser()
+    if settings.hunt.sources:
+        fetch_nltk_data()
+    for source in filter(is_corpus, settings.hunt.sources):
+        open_corpus(lake, setup.inputs[source])
 
 
 def _given_tables(settings: Settings, collection: Tables) -> Tables:

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from winohunt.hunting.settings import Hunt
 from winohunt.pipeline.settings import Section, Shards
-from winohunt.psl.settings import Psl
-from winohunt.scoring.settings import Lm
+from winohunt.winograd.psl.settings import Psl
+from winohunt.winograd.scoring.settings import Lm
 
 
 class Knowledge(Section):

@@ -6,14 +6,13 @@ from pathlib import Path
 
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
-from winohunt.pipeline.in_process import run_in_memory
 from winohunt.pipeline.settings import load_experiment
-from winohunt.problems.reading import make_problem
-from winohunt.problems.record import SourceRow
-from winohunt.winograd.graph import GRAPH
-from winohunt.winograd.settings import Settings
-from winohunt.winograd.submission import collection_tables
+from winohunt.pipeline.walk import compute_tables
+from winohunt.winograd.dataset import collection_tables
+from winohunt.winograd.problems.reading import make_problem
+from winohunt.winograd.problems.record import SourceRow
 from winohunt.winograd.tables import BELIEFS, GROUNDINGS, PREDICTIONS, PROBLEMS, SNIPPETS
+from winohunt.winograd.task import TASK
 
 
 @dataclass(frozen=True)
@@ -65,8 +64,8 @@ def solve(
 def solve_tables(text: str, candidates: Sequence[str], experiment: str, overrides: Sequence[str], lake: Lake) -> Tables:
     problem = make_problem(text, candidates)
     collection = collection_tables([SourceRow(problem, None, problem.problem_id)])
-    settings = load_experiment(GRAPH.task, Settings, experiment, overrides).settings
-    return run_in_memory(GRAPH, GRAPH.set_up(settings, collection, lake), collection, lake)
+    settings = load_experiment(TASK, experiment, overrides).settings
+    return compute_tables(TASK, TASK.set_up(settings, collection, lake), collection, lake)
 
 
 def solution_in(tables: Tables) -> Solution:

@@ -7,7 +7,8 @@ from typing import Annotated, Literal
 from winohunt.evaluation.tables import METRICS as METRICS
 from winohunt.evaluation.tables import MetricRow as MetricRow
 from winohunt.lake.table import About, Table
-from winohunt.problems.record import Problem
+from winohunt.winograd.alignment.template import Finding
+from winohunt.winograd.problems.record import Problem
 
 ProblemId = Annotated[str, About("The hash of the problem's text, pronoun place and candidates.")]
 TextId = Annotated[str, About("The hash of the text.")]
@@ -127,6 +128,14 @@ class KeptRow:
 
 
 @dataclass(frozen=True, slots=True)
+class ShortlistRow:
+    """A text that the NLI model is to judge."""
+
+    problem_id: ProblemId
+    text: Annotated[str, About("The text.")]
+
+
+@dataclass(frozen=True, slots=True)
 class EntailmentRow:
     """The NLI model's verdict on a shortlisted text, with the problem as its premise."""
 
@@ -197,6 +206,11 @@ class EvidenceRow:
     body: Annotated[float, About("The truth value of the rule's body: `similar` of the two, 1 for one entity.", 0, 1)]
     cues: Annotated[tuple[str, ...], About("Marks of its strength. Each has a factor, the setting `psl.cue_<name>`.")]
 
+    @property
+    def finding(self) -> Finding:
+        entities = self.candidate_entity, self.pronoun_entity
+        return Finding(self.rule, self.candidate, self.is_against, *entities, self.body, self.cues)
+
 
 @dataclass(frozen=True, slots=True)
 class LmScoreRow:
@@ -261,6 +275,7 @@ SEARCHES = Table("searches", SearchRow, ("problem_id", "query", "source"), (PROB
 SNIPPETS = Table("snippets", SnippetRow, (*SEARCHES.key, "rank"), (PROBLEMS, SEARCHES), may_be_empty=True)
 SCREENED = Table("screened", ScreenedRow, ("problem_id", "text_id"), (PROBLEMS,), may_be_empty=True)
 KEPT = Table("kept", KeptRow, ("problem_id", "text"), is_published=False)
+SHORTLIST = Table("shortlist", ShortlistRow, KEPT.key, is_published=False)
 ENTAILMENTS = Table("entailments", EntailmentRow, SCREENED.key, (SCREENED,), may_be_empty=True)
 KNOWLEDGE = Table("knowledge", KnowledgeRow, SCREENED.key, (ENTAILMENTS,), may_be_empty=True)
 ROLES = Table(

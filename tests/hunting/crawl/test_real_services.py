@@ -16,7 +16,7 @@ import pytest
 import yaml
 
 from winohunt.hunting.query import Query
-from winohunt.psl.settings import Psl
+from winohunt.winograd.psl.settings import Psl
 
 pytestmark = pytest.mark.services
 

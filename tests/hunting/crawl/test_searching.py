@@ -41,7 +41,7 @@ def run_stage(lake):
             ),
             "given_texts": GIVEN_TEXTS.to_arrow([]),
         }
-        keyed = KeyedStage(stage, tables, str(time.time_ns()))
+        keyed = KeyedStage(stage, tables, lake, str(time.time_ns()))
         missing = list(keyed.missing(keyed.keys()).items())
         for first in range(0, len(missing), shard_size):
             keyed.compute(dict(missing[first : first + shard_size]))

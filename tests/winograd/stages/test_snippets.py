@@ -73,10 +73,10 @@ def test_no_sources_or_no_queries_start_no_child(lake, monkeypatch):
 
 
 def test_the_key_follows_the_corpus_and_ignores_the_contact(lake):
-    before = stage(lake, sources=("corpus:notes",)).own_settings()
-    assert stage(lake, sources=("corpus:notes",), contact="me@example.org").own_settings() == before
+    before = stage(lake, sources=("corpus:notes",)).key_settings()
+    assert stage(lake, sources=("corpus:notes",), contact="me@example.org").key_settings() == before
     store_corpus(lake, "notes", [Found("Another text.", "new.txt:1")])
-    assert stage(lake, sources=("corpus:notes",)).own_settings() != before
+    assert stage(lake, sources=("corpus:notes",)).key_settings() != before
 
 
 def test_the_stage_imports_no_crawler_or_model():

@@ -10,8 +10,8 @@ from winohunt.comve.settings import PACKAGED
 from winohunt.comve.tables import ProblemRow, Subtask
 from winohunt.errors import InputError
 from winohunt.evaluation.tables import MetricRow
+from winohunt.models.fitted import read_json
 from winohunt.models.hub import ModelRef, resolve_folder, resolve_model
-from winohunt.scoring.fitted import read_json
 
 PACKAGED_MODELS = Path(str(files("winohunt") / "data" / "comve"))
 CARD_FILE = "comve.json"

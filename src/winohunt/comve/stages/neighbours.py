@@ -14,7 +14,7 @@ class Neighbours(ProblemStage[Settings]):
     writes = (NEIGHBOURS,)
     model_roles = ("embedding", "nli")
 
-    def own_settings(self) -> object:
+    def key_settings(self) -> object:
         evidence = self.settings.evidence
         return self.models() and [dict(self.setup.inputs), evidence.limit, evidence.shortlist, INDEX_VERSION]
 

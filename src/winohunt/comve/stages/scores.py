@@ -14,7 +14,7 @@ class Scores(ProblemStage[Settings]):
     model_roles = ("model", "base")
     is_spread = True
 
-    def own_settings(self) -> object:
+    def key_settings(self) -> object:
         return self.settings.models.precision
 
     def compute(self, cases: Sequence[Case]) -> Sequence[ScoreRow | ReasonRow]:

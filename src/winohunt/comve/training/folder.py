@@ -22,11 +22,11 @@ from winohunt.errors import InputError
 from winohunt.evaluation.metrics import share
 from winohunt.evaluation.tables import MetricRow
 from winohunt.lake.store import json_bytes
+from winohunt.models.fitted import read_json, write_trained_on
 from winohunt.models.hub import resolve_model
-from winohunt.scoring.fitted import read_json, write_trained_on
+from winohunt.models.lora import CHECKPOINT
+from winohunt.models.recipe import Recipe
 from winohunt.terminal import note
-from winohunt.training.lora import CHECKPOINT
-from winohunt.training.recipe import Recipe
 
 _UNFINISHED = "unfinished.plan"
 

@@ -12,9 +12,9 @@ from winohunt.comve.models.paper import PairNetwork
 from winohunt.comve.reading import Example
 from winohunt.models.hub import ModelRef
 from winohunt.models.loading import device
+from winohunt.models.lora import CHECKPOINT, length_batches, optimise
+from winohunt.models.recipe import Recipe
 from winohunt.terminal import note
-from winohunt.training.lora import CHECKPOINT, length_batches, optimise
-from winohunt.training.recipe import Recipe
 
 # A checkpoint holds all of BERT three times over.
 _CHECKPOINT_STEPS = 125

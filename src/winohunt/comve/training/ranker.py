@@ -12,8 +12,8 @@ from winohunt.comve.models.ranker import encode_candidates, load_encoder, new_he
 from winohunt.comve.reading import Example
 from winohunt.models.hub import ModelRef
 from winohunt.models.loading import batches_by_length, device
-from winohunt.training.lora import TopLayerAdapter, length_batches, optimise
-from winohunt.training.recipe import Recipe
+from winohunt.models.lora import TopLayerAdapter, length_batches, optimise
+from winohunt.models.recipe import Recipe
 
 
 def train_ranker(examples: Sequence[Example], base: ModelRef, recipe: Recipe, folder: Path, job: str) -> None:

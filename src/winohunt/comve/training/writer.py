@@ -12,8 +12,8 @@ from winohunt.comve.reading import Example
 from winohunt.errors import InputError
 from winohunt.models.hub import ModelRef, model_config
 from winohunt.models.loading import load, model_inputs, padded
-from winohunt.training.lora import length_batches, optimise
-from winohunt.training.recipe import Recipe
+from winohunt.models.lora import length_batches, optimise
+from winohunt.models.recipe import Recipe
 
 _IGNORED = -100
 

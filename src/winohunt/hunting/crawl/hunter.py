@@ -12,16 +12,16 @@ from winohunt.hunting.corpora import open_corpus, store_corpus
 from winohunt.hunting.crawl.child import run_crawl
 from winohunt.hunting.crawl.messages import Finished, Network, Orders, Report, Searched, Site, SiteEnd, SitePage
 from winohunt.hunting.crawl.responses import RESPONSES_VERSION, Responses
-from winohunt.hunting.index import TextIndex
 from winohunt.hunting.query import Query
+from winohunt.hunting.retriever import Retriever
 from winohunt.hunting.settings import Hunt
 from winohunt.hunting.snippet import Found, passages
 from winohunt.hunting.sources.addresses import origin_of
 from winohunt.hunting.sources.credentials import authorization
-from winohunt.hunting.sources.entries import WebSource, is_corpus, is_web, read_web_source
+from winohunt.hunting.sources.entries import WebSource, is_web, read_web_source
 from winohunt.hunting.sources.exclusion import Exclusion
 from winohunt.hunting.sources.guard import Guard
-from winohunt.hunting.sources.local import search_index
+from winohunt.hunting.sources.local import is_local, open_local, search_index
 from winohunt.hunting.sources.service import SearchError
 from winohunt.lake.store import Lake, usable_name
 from winohunt.progress import count_bar
@@ -58,11 +58,14 @@ class Hunter:
         return RESPONSES_VERSION, Responses(self._web_lake, self._fresh_since).last_expired_crawl(), period
 
     def search(self, queries: tuple[Query, ...], is_direct: bool = False) -> Iterator[Searched]:
-        """Send every query to every source but the `file:` ones. `is_direct` spares indexes the spider's process."""
+        """Send every query to every source but the `file:` ones.
+
+        With `is_direct`, local sources are searched in this process, which saves starting Scrapy for a few queries.
+        """
         hunt = self._hunt
         if not queries:
             return
-        indexes = {each: open_corpus(self._lake, self._pinned[each]) for each in filter(is_corpus, hunt.sources)}
+        indexes = {each: open_local(self._lake, each, self._pinned[each]) for each in filter(is_local, hunt.sources)}
         for source in (source for source, web in self._web.items() if web.service is None):
             site = self.crawl_site(source)
             if site.corpus:
@@ -92,7 +95,7 @@ class Hunter:
         return {source: read_web_source(source) for source in filter(is_web, self._hunt.sources)}
 
     def _search(
-        self, queries: tuple[Query, ...], indexes: Mapping[str, TextIndex], is_direct: bool
+        self, queries: tuple[Query, ...], indexes: Mapping[str, Retriever], is_direct: bool
     ) -> Iterator[Searched]:
         hunt, exclusion = self._hunt, Exclusion(self._hunt.exclude)
         services = {source: web.service for source, web in self._web.items() if web.service}
@@ -101,11 +104,10 @@ class Hunter:
                 for place, query in enumerate(queries):
                     yield Searched(source, place, search_index(index, query, hunt.results, exclusion))
         elif indexes or services:
-            folders = {source: str(index.folder) for source, index in indexes.items()}
             network = self._network() if services else None
             with count_bar("Searches", len(queries) * (len(indexes) + len(services))) as advance:
                 for report in self._crawl(
-                    Orders(queries, hunt.results, hunt.exclude, folders, services, network=network)
+                    Orders(queries, hunt.results, hunt.exclude, indexes, services, network=network)
                 ):
                     if isinstance(report, Searched):
                         advance(1)

@@ -2,27 +2,23 @@
 
 import pickle
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import Response
 
-from winohunt.hunting.index import TextIndex
 from winohunt.hunting.query import Query
+from winohunt.hunting.retriever import Retriever
 from winohunt.hunting.snippet import Found
 from winohunt.hunting.sources.exclusion import Exclusion
 from winohunt.hunting.sources.local import search_index
 
 SCHEME = "index"
 
-_open_index = cache(TextIndex)
 
-
-def index_request(folder: str, queries: Sequence[Query], limit: int, exclusion: Exclusion) -> Request:
+def index_request(index: Retriever, queries: Sequence[Query], limit: int, exclusion: Exclusion) -> Request:
     """The search travels in `meta`, which no link or redirect can set."""
-    return Request(f"{SCHEME}://local/", meta={"search": (Path(folder), queries, limit, exclusion)})
+    return Request(f"{SCHEME}://local/", meta={"search": (index, queries, limit, exclusion)})
 
 
 def read_index_response(response: Response) -> list[tuple[Found, ...]]:
@@ -32,6 +28,6 @@ def read_index_response(response: Response) -> list[tuple[Found, ...]]:
 
 class IndexHandler(BaseDownloadHandler):
     async def download_request(self, request: Request) -> Response:
-        folder, queries, limit, exclusion = request.meta["search"]
-        found = [search_index(_open_index(folder), query, limit, exclusion) for query in queries]
+        index, queries, limit, exclusion = request.meta["search"]
+        found = [search_index(index, query, limit, exclusion) for query in queries]
         return Response(request.url, body=pickle.dumps(found))

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 
 from winohunt.hunting.query import Query
+from winohunt.hunting.retriever import Retriever
 from winohunt.hunting.snippet import Found
 from winohunt.hunting.sources.addresses import Origin
 from winohunt.hunting.sources.guard import Guard
@@ -35,12 +36,12 @@ class Site:
 
 @dataclass(frozen=True)
 class Orders:
-    """Every query goes to every index and service. `indexes` maps a source to its index's folder."""
+    """Every query goes to every index and service."""
 
     queries: tuple[Query, ...] = ()
     limit: int = 10
     exclude: tuple[str, ...] = ()
-    indexes: Mapping[str, str] = field(default_factory=dict)
+    indexes: Mapping[str, Retriever] = field(default_factory=dict)
     services: Mapping[str, SearchService] = field(default_factory=dict)
     site: Site | None = None
     network: Network | None = None

@@ -66,10 +66,10 @@ class HuntSpider(Spider):
 
     async def _search_indexes(self) -> None:
         orders = self._orders
-        for source, folder in orders.indexes.items():
+        for source, index in orders.indexes.items():
             for first in range(0, len(orders.queries), QUERIES_PER_REQUEST):
                 queries = orders.queries[first : first + QUERIES_PER_REQUEST]
-                response = await self._download(index_request(folder, queries, orders.limit, self._exclusion))
+                response = await self._download(index_request(index, queries, orders.limit, self._exclusion))
                 for place, found in enumerate(read_index_response(response), first):
                     self._send(Searched(source, place, found))
 

@@ -9,6 +9,7 @@ from urllib.parse import parse_qsl, urlsplit
 from winohunt.errors import InputError
 from winohunt.hunting.sources.addresses import web_address
 from winohunt.hunting.sources.credentials import variable_for
+from winohunt.hunting.sources.local import is_local
 from winohunt.hunting.sources.mediawiki import MediaWiki
 from winohunt.hunting.sources.searxng import Searxng
 from winohunt.hunting.sources.service import SearchService
@@ -39,7 +40,7 @@ def is_corpus(source: str) -> bool:
 
 
 def is_web(source: str) -> bool:
-    return not is_given(source) and not is_corpus(source)
+    return not is_given(source) and not is_local(source)
 
 
 def read_web_source(source: str) -> WebSource:

@@ -8,8 +8,9 @@ from urllib.parse import urlencode, urljoin, urlsplit
 
 from pydantic import BaseModel, Field
 
-from winohunt.hunting.query import WORD, Query
+from winohunt.hunting.query import Query
 from winohunt.hunting.sources.service import Ask, Hit, Reply, SearchError, SearchService
+from winohunt.words import WORD
 
 LONGEST_QUERY = 300
 MOST_PHRASINGS = 4

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING
 
 from winohunt.errors import InputError
 from winohunt.hashing import digest
-from winohunt.hunting.sources.entries import is_corpus, is_web, read_web_source
+from winohunt.hunting.sources.entries import is_web, read_web_source
 from winohunt.hunting.sources.exclusion import Exclusion
 from winohunt.hunting.sources.guard import read_host
+from winohunt.hunting.sources.local import is_local, pin_local
 
 if TYPE_CHECKING:
     from winohunt.hunting.settings import Hunt
@@ -19,12 +20,10 @@ _CONTACT = re.compile(r"(?=[ -~]{1,200}\Z).*(\w@\w|https?://\w).*")
 
 def pin_sources(hunt: "Hunt", lake: "Lake") -> dict[str, str]:
     """Check every source, and give the hash of what decides its results. `file:` entries are left to their reader."""
-    from winohunt.hunting.corpora import pin_corpus
-
     pinned = {}
     for source in hunt.sources:
-        if is_corpus(source):
-            pinned[source] = pin_corpus(lake, source)
+        if is_local(source):
+            pinned[source] = pin_local(lake, source)
         elif is_web(source):
             pinned[source] = _pin_web_source(source, hunt)
         if hunt.sources.count(source) > 1:

@@ -5,8 +5,9 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from pydantic import BaseModel, JsonValue
 
-from winohunt.hunting.query import WORD, Query
+from winohunt.hunting.query import Query
 from winohunt.hunting.sources.service import Ask, Hit, SearchError, SearchService
+from winohunt.words import WORD
 
 MOST_RESULT_PAGES = 10
 

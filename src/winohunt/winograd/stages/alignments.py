@@ -2,11 +2,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 
-from winohunt.alignment.evidence import entity_pairs, grammar_evidence, paper_evidence
-from winohunt.alignment.matching import Aligned, align
-from winohunt.alignment.mentions import find_mentions
-from winohunt.alignment.roles import Role
 from winohunt.pipeline.graph import Case, ProblemStage
+from winohunt.winograd.alignment.findings import entity_pairs, paper_evidence
+from winohunt.winograd.alignment.matching import Aligned, align
+from winohunt.winograd.alignment.mentions import find_mentions
+from winohunt.winograd.alignment.roles import Role
+from winohunt.winograd.psl.rules import apply_rules
+from winohunt.winograd.resources import RULE_RESOURCES
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.stages.roles import role_of
 from winohunt.winograd.tables import ALIGNMENTS, EVIDENCE, PROBLEMS, ROLES, AlignmentRow, EvidenceRow
@@ -18,9 +20,10 @@ class Alignments(ProblemStage[Settings]):
     name = "alignments"
     reads = (PROBLEMS, ROLES)
     writes = (ALIGNMENTS, EVIDENCE)
+    resources = RULE_RESOURCES
     model_roles = ("similarity",)
 
-    def own_settings(self) -> object:
+    def key_settings(self) -> object:
         return self.settings.alignment.method
 
     def compute(self, cases: Sequence[Case]) -> Iterator[AlignmentRow | EvidenceRow]:
@@ -39,7 +42,7 @@ class Alignments(ProblemStage[Settings]):
             if is_paper:
                 evidence = paper_evidence(aligned, lambda one, other: similar[one, other])
             else:
-                evidence = grammar_evidence(mentions, own, aligned)
+                evidence = apply_rules(mentions, own)
             if evidence or any(entity_pairs(aligned)):
                 yield from _alignment_rows(*key, aligned)
                 yield from (EvidenceRow(*key, *astuple(each)) for each in evidence)
@@ -48,7 +51,7 @@ class Alignments(ProblemStage[Settings]):
         pairs = {(one.other.answer, other.other.answer) for aligned in texts for one, other in entity_pairs(aligned)}
         if not pairs:
             return {}
-        from winohunt.alignment.bert_similarity import bert_similarities
+        from winohunt.winograd.alignment.bert_similarity import bert_similarities
 
         return bert_similarities(self.setup.models["similarity"], pairs)
 

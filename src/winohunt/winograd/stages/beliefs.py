@@ -1,7 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from winohunt.pipeline.graph import Case, ProblemStage
-from winohunt.psl.model import GroundRule, infer
+from winohunt.winograd.psl.model import GroundRule, infer
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import (
     BELIEFS,
@@ -22,13 +22,14 @@ class Beliefs(ProblemStage[Settings]):
     reads = (PROBLEMS, KNOWLEDGE, EVIDENCE, LM_SCORES)
     writes = (BELIEFS, GROUNDINGS)
 
-    def own_settings(self) -> object:
+    def key_settings(self) -> object:
         return self.settings.psl.model_dump()
 
     def compute(self, cases: Sequence[Case]) -> Iterator[BeliefRow | GroundingRow]:
         psl = self.settings.psl
         probabilities = [[row.probability for row in case.rows(LM_SCORES)] for case in cases]
-        for case, found in zip(cases, infer(probabilities, [case.rows(EVIDENCE) for case in cases], psl), strict=True):
+        findings = [[row.finding for row in case.rows(EVIDENCE)] for case in cases]
+        for case, found in zip(cases, infer(probabilities, findings, psl), strict=True):
             values = zip(found.beliefs, found.knowledge_beliefs, found.lm_beliefs, strict=True)
             yield from (BeliefRow(case.problem_id, candidate, *own) for candidate, own in enumerate(values))
             yield from (_grounding(case, rule, loss) for rule, loss in zip(found.rules, found.losses, strict=True))

@@ -2,8 +2,11 @@ import math
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from winohunt.errors import WinohuntError
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.progress import count_bar
+from winohunt.winograd.resources import PARSER
+from winohunt.winograd.scoring.scorer import load_scorers
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import GIVEN_SCORES, LM_SCORES, PROBLEMS, LmScoreRow
 
@@ -14,10 +17,11 @@ class LmScores(ProblemStage[Settings]):
     name = "lm_scores"
     reads = (PROBLEMS, GIVEN_SCORES)
     writes = (LM_SCORES,)
+    resources = (PARSER,)
     model_roles = ("lm", "adapter")
     is_spread = True
 
-    def own_settings(self) -> object:
+    def key_settings(self) -> object:
         return self.models() and [self.settings.lm.method, self.settings.lm.precision]
 
     def compute(self, cases: Sequence[Case]) -> Iterator[LmScoreRow]:
@@ -26,8 +30,6 @@ class LmScores(ProblemStage[Settings]):
                 given = sorted(case.rows(GIVEN_SCORES), key=lambda row: row.candidate)
                 yield from _rows(case, [row.score for row in given], is_truncated=False)
             return
-        from winohunt.scoring.scorer import load_scorers
-
         lm, models = self.settings.lm, self.models()
         adapter = models.pop("adapter", None)
         problems = [case.one(PROBLEMS).problem for case in cases]
@@ -40,6 +42,8 @@ class LmScores(ProblemStage[Settings]):
 
 
 def _rows(case: Case, scores: Sequence[float], is_truncated: bool) -> Iterator[LmScoreRow]:
+    if not all(map(math.isfinite, scores)):
+        raise WinohuntError(f"the model gave a NaN or infinite score for {case.one(PROBLEMS).text[:60]!r}")
     odds = [math.exp(score - max(scores)) for score in scores]
     for candidate, score in enumerate(scores):
         yield LmScoreRow(case.problem_id, candidate, score, odds[candidate] / math.fsum(odds), is_truncated)

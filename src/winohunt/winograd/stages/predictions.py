@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 import pyarrow.compute as pc
 
+from winohunt.evaluation.answers import choose
 from winohunt.lake.table import Tables
 from winohunt.pipeline.graph import CollectionStage
 from winohunt.winograd import tables as declared
-from winohunt.winograd.answers import choose
 from winohunt.winograd.metrics import measure
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import (

@@ -1,9 +1,10 @@
 from collections.abc import Iterator, Sequence
 
-from winohunt.alignment.mentions import find_mentions, roles_of_problems
-from winohunt.hunting.query_making import ladder_queries, paper_queries
 from winohunt.hunting.sources.entries import is_given
 from winohunt.pipeline.graph import Case, ProblemStage
+from winohunt.winograd.alignment.mentions import find_mentions, roles_of_problems
+from winohunt.winograd.queries.scenario import ladder_queries, paper_queries
+from winohunt.winograd.resources import ROLE_RESOURCES
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import PROBLEMS, QUERIES, QueryRow
 
@@ -14,12 +15,13 @@ class Queries(ProblemStage[Settings]):
     name = "queries"
     reads = (PROBLEMS,)
     writes = (QUERIES,)
+    resources = ROLE_RESOURCES
 
-    def own_settings(self) -> object:
+    def key_settings(self) -> object:
         return None if all(map(is_given, self.settings.hunt.sources)) else self.settings.hunt.queries
 
     def compute(self, cases: Sequence[Case]) -> Iterator[QueryRow]:
-        if self.own_settings() is None:
+        if self.key_settings() is None:
             return
         problems = [case.one(PROBLEMS).problem for case in cases]
         for problem, roles in zip(problems, roles_of_problems(problems), strict=True):

@@ -1,9 +1,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import fields
 
-from winohunt.alignment.mentions import roles_of_problems
-from winohunt.alignment.roles import Role, roles_of_texts
 from winohunt.pipeline.graph import Case, ProblemStage
+from winohunt.winograd.alignment.mentions import roles_of_problems
+from winohunt.winograd.alignment.roles import Role, roles_of_texts
+from winohunt.winograd.resources import ROLE_RESOURCES
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import KNOWLEDGE, PROBLEMS, ROLES, RoleRow
 
@@ -16,6 +17,7 @@ class Roles(ProblemStage[Settings]):
     name = "roles"
     reads = (PROBLEMS, KNOWLEDGE)
     writes = (ROLES,)
+    resources = ROLE_RESOURCES
 
     def compute(self, cases: Sequence[Case]) -> Iterator[RoleRow]:
         cases = [case for case in cases if case.rows(KNOWLEDGE)]

@@ -38,7 +38,7 @@ class Snippets(ProblemStage[Settings]):
         self._failed: dict[str, set[str]] = defaultdict(set)
         self._distinct_queries = 0
 
-    def own_settings(self) -> object:
+    def key_settings(self) -> object:
         pinned = [(source, is_given(source) or self.setup.inputs[source]) for source in self._hunt.sources]
         return pinned, self._hunt.results, self._hunt.exclude, INDEX_VERSION
 

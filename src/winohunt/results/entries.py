@@ -1,0 +1,56 @@
+"""A version's answers in one shape for every task, for lists, searches and comparisons."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from winohunt.results.catalogue import Catalogue, Version
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A row of the source file. `line` is the problem as one text, with any pronoun in brackets."""
+
+    position: int
+    problem_id: str
+    group_id: str
+    source_id: str | None
+    line: str
+    candidates: tuple[str, ...]
+    answer: int | None
+    answer_text: str
+    confidence: float
+    label: int | None
+    lm_answer: int | None
+    knowledge_answer: int | None
+
+
+def read_entries(catalogue: Catalogue, version: Version) -> list[Entry]:
+    """In the order of their positions."""
+    problems = {row["problem_id"]: row for row in catalogue.table(version, "problems").to_pylist()}
+    source_ids = catalogue.table(version, "labels", ["position", "source_id"]).to_pydict()
+    source_id = dict(zip(source_ids["position"], source_ids["source_id"], strict=True))
+    return [
+        _entry(row, problems[row["problem_id"]], source_id[row["position"]])
+        for row in sorted(catalogue.table(version, "predictions").to_pylist(), key=lambda row: row["position"])
+    ]
+
+
+def _entry(row: Mapping[str, Any], problem: Mapping[str, Any], source_id: str | None) -> Entry:
+    text, candidates = problem["text"], tuple(problem["candidates"])
+    if pronoun := problem.get("pronoun"):
+        text = f"{text[: problem['start']]}[{pronoun}]{text[problem['start'] + len(pronoun) :]}"
+    return Entry(
+        position=row["position"],
+        problem_id=row["problem_id"],
+        group_id=row["group_id"],
+        source_id=source_id,
+        line=" ".join((text or " | ".join(candidates)).split()),
+        candidates=candidates,
+        answer=row["answer"],
+        answer_text=row["answer_text"] if row["answer"] is None else candidates[row["answer"]],
+        confidence=row["confidence"],
+        label=row["label"],
+        lm_answer=row.get("lm_answer"),
+        knowledge_answer=row.get("knowledge_answer"),
+    )

@@ -1,0 +1,53 @@
+"""Explanations from a task's tables, whether they are in a lake or in memory."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from winohunt.lake.table import Table
+from winohunt.pipeline.explanation import Explanation
+from winohunt.pipeline.graph import Case
+from winohunt.pipeline.task import task_named
+from winohunt.results.catalogue import Catalogue, Version
+
+_NO_SOURCES = "No source was searched, since hunt.sources is empty."
+
+
+class Explainer:
+    """`read` gives a table by its name. The tables do not tell a run with no sources from a hunt that made no query."""
+
+    def __init__(self, task: str, read: Callable[[str], pa.Table], has_sources: bool = True) -> None:
+        self._task, self._read, self._has_sources = task_named(task), read, has_sources
+
+    @staticmethod
+    def of(catalogue: Catalogue, version: Version, is_reused: bool = False) -> "Explainer":
+        """One that `is_reused` keeps the version's tables in memory."""
+        task = task_named(version.manifest.task)
+
+        def read(name: str) -> pa.Table:
+            """A version from an earlier release lacks the tables that were added since."""
+            is_stored = name in version.manifest.tables
+            return catalogue.table(version, name) if is_stored else task.published[name].schema.empty_table()
+
+        return Explainer(version.manifest.task, cache(read) if is_reused else read, version.has_sources)
+
+    def explain(self, positions: Sequence[int]) -> list[Explanation]:
+        """In the order of the positions. Many at once cost little more than one."""
+        rows = sorted(
+            self._rows(self._task.published["predictions"], "position", positions), key=lambda row: row.position
+        )
+        cases: dict[str, dict[str, list[Any]]] = {row.problem_id: defaultdict(list) for row in rows}
+        for table in (each for each in self._task.published.values() if "problem_id" in each.schema.names):
+            for each in self._rows(table, "problem_id", list(cases)):
+                cases[each.problem_id][table.name].append(each)
+        found = [self._task.explain(row, Case(row.problem_id, cases[row.problem_id])) for row in rows]
+        return found if self._has_sources else [replace(each, trail=(), trail_end=_NO_SOURCES) for each in found]
+
+    def _rows(self, table: Table[Any], column: str, values: Sequence[object]) -> list[Any]:
+        rows = self._read(table.name)
+        return table.from_arrow(rows.filter(pc.is_in(rows[column], pa.array(values, rows[column].type))))

@@ -1,0 +1,70 @@
+"""Finds a problem by its position, an id or a few of its words."""
+
+import difflib
+import re
+from collections.abc import Sequence
+
+from winohunt.errors import InputError
+from winohunt.results.entries import Entry
+
+_MOST_LISTED = 8
+
+
+def find_problem(entries: Sequence[Entry], request: str, is_id: bool = False) -> Entry:
+    """A number is a position if there is one so large, unless `is_id`."""
+    request = request.strip()
+    is_number = bool(re.fullmatch(r"-?[0-9]{1,18}", request))
+    if is_number and not is_id and 0 <= int(request) < len(entries):
+        return entries[int(request)]
+    found = [each for each in entries if each.source_id == request]
+    if not found and re.fullmatch(r"[0-9a-f]{6,}", request):
+        found = [each for each in entries if each.problem_id.startswith(request)]
+    if not found and is_number and not is_id:
+        raise InputError(f"no problem at position {request}; positions run from 0 to {len(entries) - 1}")
+    found = found or ([] if is_id else _with_words(entries, _words(request)))
+    if not found:
+        raise InputError(f"no problem matches '{request}'; the nearest are at\n{_listed(_nearest(entries, request))}")
+    if len({each.problem_id for each in found}) > 1:
+        raise InputError(f"{len(found):,} problems match '{request}'; give more words, or a position\n{_listed(found)}")
+    return found[0]
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+def _own_words(entry: Entry) -> list[str]:
+    return _words(" ".join([entry.line, *entry.candidates]))
+
+
+def _with_words(entries: Sequence[Entry], words: Sequence[str]) -> list[Entry]:
+    """Those that are just these words, or else hold them in a row, or else in any order, or else as parts of words."""
+    held = [each for each in entries if all(word in f"{each.line} {each.candidates}".casefold() for word in words)]
+    if not words or not held:
+        return []
+    phrase = f" {' '.join(words)} "
+    return (
+        [each for each in held if _words(each.line) == words]
+        or [each for each in held if phrase in f" {' '.join(_words(each.line))} "]
+        or [each for each in held if set(words) <= set(_own_words(each))]
+        or held
+    )
+
+
+def _nearest(entries: Sequence[Entry], request: str) -> list[Entry]:
+    """Those with most of the words, spelt as they are or nearly so. Rare words count most, and an id is a word."""
+    places: dict[str, list[int]] = {}
+    for place, entry in enumerate(entries):
+        for word in {*_own_words(entry), entry.problem_id[: len(request)], (entry.source_id or "").casefold()}:
+            places.setdefault(word, []).append(place)
+    scores = [0.0] * len(entries)
+    for word in {*_words(request)[:20], request.casefold()[:40]}:
+        for near in [word] if word in places else difflib.get_close_matches(word, places, n=1, cutoff=0.7):
+            for place in places[near]:
+                scores[place] += 1 / len(places[near])
+    return [entries[place] for place in sorted(range(len(entries)), key=lambda place: -scores[place])[:3]]
+
+
+def _listed(entries: Sequence[Entry]) -> str:
+    lines = [f"{each.position:>7}  {each.line[:200]}" for each in entries[:_MOST_LISTED]]
+    return "\n".join(lines + [f"{'...':>7}"] * (len(entries) > _MOST_LISTED))

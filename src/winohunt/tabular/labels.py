@@ -1,0 +1,57 @@
+"""Reads the right answer as files give it. A label counts from 0, and None means that the file gives none."""
+
+import re
+from collections.abc import Sequence
+
+from winohunt.tabular.faults import RowError, quoted
+from winohunt.tabular.rows import Row, whole_number
+from winohunt.tabular.texts import loosely, tidy, without_article
+
+_NO_LABEL = -1
+_LETTER = re.compile(r"\(?([A-Za-z])[.)]?")
+_ANSWER_LIKE = re.compile(r"answer|label|correct|gold|solution")
+_COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
+
+
+def read_answer(answer: str, candidates: Sequence[str], *, first: int = 1, column: str = "answer") -> int | None:
+    """Read a letter, a number counted from `first`, or a candidate's text."""
+    if not answer:
+        return None
+    number, letter = whole_number(answer), _LETTER.fullmatch(answer)
+    counted = ord(letter[1].upper()) - ord("A") if letter else None if number is None else number - first
+    is_in_range = counted is not None and 0 <= counted < len(candidates)
+    if is_in_range and column != "answer" and number is not None:
+        return counted  # a label column holds numbers, so a candidate called "1" is not meant
+    named = candidate_named(answer, candidates)
+    if is_in_range and named not in (None, counted):
+        other = "letter" if letter is None else "number"
+        raise RowError(f"{column} {quoted(answer)} is one candidate's text and another's place; give its {other}")
+    if is_in_range:
+        return counted
+    if number == _NO_LABEL and (named is None or column != "answer"):
+        return None
+    if named is not None:
+        return named
+    remedy = f"give a letter, a number from {first} or the candidate's text, or leave it empty"
+    if counted is None:
+        raise RowError(f"{column} {quoted(answer)} is none of the candidates; {remedy}")
+    count = _COUNTS.get(len(candidates), len(candidates))
+    raise RowError(f"{column} {quoted(answer)}, but there are {count} candidates; {remedy}")
+
+
+def candidate_named(name: str, candidates: Sequence[str]) -> int | None:
+    """The one candidate with this text, by the strictest comparison that finds any."""
+    for form in (tidy, loosely, without_article):
+        wanted = form(name)
+        if found := [index for index, candidate in enumerate(candidates) if form(candidate) == wanted]:
+            return found[0] if len(found) == 1 else None
+    return None
+
+
+def unread_answers(row: Row) -> list[str]:
+    """Answers under another heading would silently leave the file without labels."""
+    return [
+        f"no answers were read; if the column {quoted(column)} holds them, name it answer, or label beside options"
+        for column, cell in row.cells.items()
+        if _ANSWER_LIKE.search(column) and str(cell).strip() not in ("", "None", "nan", "-1", "-1.0")
+    ]

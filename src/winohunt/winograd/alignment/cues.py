@@ -1,0 +1,59 @@
+"""Cues: marks of how far a text's evidence can be trusted. Each has a fitted factor, the setting `psl.cue_<name>`."""
+
+from collections.abc import Sequence
+
+from winohunt.winograd.alignment.matching import Aligned
+from winohunt.winograd.alignment.mentions import Mentions
+from winohunt.winograd.alignment.roles import Role
+
+_LINKS = {
+    word: link
+    for link, words in {
+        "cause": "because since as",
+        "result": "so therefore thus",
+        "contrast": "but yet however although though",
+        "sequence": "and then after before when until while if unless",
+    }.items()
+    for word in words.split()
+}
+_TURNED = {"cause": "result", "result": "cause"}
+
+
+def link_between(first: Role, second: Role) -> str | None:
+    """How the second predicate's clause bears on the first's, whichever of them the connective opens."""
+    if first.connective == second.connective:
+        return None
+    if link := _LINKS.get(second.connective or ""):
+        return link
+    link = _LINKS[first.connective or ""]
+    return _TURNED.get(link, link)
+
+
+def cues_of(
+    mentions: Mentions, text_roles: Sequence[Role], pronoun: Aligned, candidate: Aligned | None = None
+) -> tuple[str, ...]:
+    """`candidate` is None where the evidence is the candidate's noun in the pronoun's role."""
+    own, other = pronoun.own, pronoun.other
+    marks = {
+        "adjective": own.word_class == "adjective",
+        "same_argument": bool(_arguments(mentions.roles, own) & _arguments(text_roles, other)),
+        "one_mention": candidate is not None and candidate.other.head_start == other.head_start,
+        "several_predicates": len({role.predicate_start for role in mentions.pronoun}) > 1,
+        "object": own.role != "agent",
+        "named_rival": candidate is None and None in mentions.heads,
+        "blank": mentions.is_blank,
+    }
+    return tuple(name for name, is_marked in marks.items() if is_marked)
+
+
+def _arguments(roles: Sequence[Role], of: Role) -> set[str]:
+    """The main words of the predicate's other arguments, pronouns aside."""
+    return {
+        role.head
+        for role in roles
+        if role.predicate_start == of.predicate_start and role != of and role.role != "circumstance" and _is_word(role)
+    }
+
+
+def _is_word(role: Role) -> bool:
+    return not (role.entity or "").startswith(("pronoun", "speaker", "hearer"))

@@ -1,0 +1,136 @@
+"""Labels each predicate's roles as questions and answers, by rules over a dependency parse."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from winohunt.language.parser import parse_lazily
+from winohunt.language.wordnet import WordClass
+from winohunt.winograd.alignment.arguments import arguments, copula_of, with_conjuncts
+from winohunt.winograd.alignment.entities import describe
+from winohunt.winograd.alignment.questions import question
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc, Token
+
+CONNECTIVES = frozenset(
+    {"because", "since", "as", "so", "therefore", "thus", "but", "yet", "however", "although", "though", "while"}
+    | {"and", "then", "after", "before", "when", "until", "if", "unless"}
+)
+_NEGATIONS = frozenset({"not", "n't", "n’t", "never", "no", "hardly", "barely", "rarely", "seldom", "neither", "nor"})
+# "She failed to win" and "she was unable to win" both deny the winning.
+_DENYING = frozenset({"fail", "refuse", "forget", "neglect", "decline", "unable", "stop", "avoid"})
+
+
+@dataclass(frozen=True, slots=True)
+class Role:
+    """The fields are those of the `roles` table."""
+
+    predicate: str
+    predicate_start: int
+    word_class: WordClass
+    is_negated: bool
+    connective: str | None
+    role: str
+    question: str
+    answer: str
+    start: int
+    head: str
+    head_start: int
+    entity: str | None
+
+
+def roles_of_texts(texts: Iterable[str]) -> dict[str, list[Role]]:
+    distinct = sorted(set(texts), key=lambda text: (len(text), text))
+    return {text: label_roles(doc) for text, doc in zip(distinct, parse_lazily(distinct), strict=True)}
+
+
+def label_roles(doc: "Doc") -> list[Role]:
+    roles: dict[tuple[int, str, int], Role] = {}
+    for token in doc:
+        if (word_class := _word_class(token)) is None:
+            continue
+        held = list(arguments(token, word_class))
+        if not held:
+            continue
+        predicate, is_negated, connective = _base_form(token, word_class), _is_negated(token), _connective(token)
+        names = {name for name, _, _ in held}
+        for name, phrase, head in held:
+            for each in with_conjuncts(head) if describe(head) else [head]:
+                start, end = _extent(phrase if each == head else each, token)
+                entity = describe(each)
+                asked = question(token, word_class, name, entity, names, is_negated)
+                word = each.lower_ if each.pos_ == "PRON" else each.lemma_.lower()
+                roles.setdefault(
+                    (token.idx, name, each.idx),
+                    Role(
+                        *(predicate, token.idx, word_class, is_negated, connective, name, asked),
+                        *(doc.text[start:end], start, word, each.idx, entity),
+                    ),
+                )
+    return list(roles.values())
+
+
+def _word_class(token: "Token") -> WordClass | None:
+    if not token.is_alpha or token.dep_ in ("aux", "auxpass"):
+        return None
+    if token.pos_ == "VERB" and token.lemma_ != "be":
+        return "verb"
+    return "adjective" if token.pos_ == "ADJ" else "noun" if token.pos_ == "NOUN" else None
+
+
+def _base_form(token: "Token", word_class: WordClass) -> str:
+    particles = [child.lower_ for child in token.children if child.dep_ == "prt" and word_class == "verb"]
+    return " ".join([token.lemma_.lower(), *particles[:1]])
+
+
+def _is_negated(token: "Token") -> bool:
+    clause = copula_of(token) or token
+    words = {*token.children, *clause.children}
+    words |= {word for child in clause.children if child.dep_ in ("nsubj", "dobj") for word in child.children}
+    is_denied = any(word.lower_ in _NEGATIONS for word in words)
+    if token.dep_ == "dobj" and token.head.lemma_ == "have":
+        return _is_negated(token.head)
+    if clause.dep_ == "xcomp":
+        return is_denied ^ _is_negated(clause.head) ^ (clause.head.lemma_ in _DENYING)
+    return is_denied
+
+
+def _connective(token: "Token") -> str | None:
+    """The word that joins the predicate's clause to another."""
+    for word in (token, *token.ancestors):
+        for child in word.lefts:
+            if child.lower_ in CONNECTIVES and child.dep_ in ("mark", "advmod", "cc") and word.pos_ in ("VERB", "AUX"):
+                return child.lower_ if child.i < token.i else None
+        if word.dep_ == "conj" and word.pos_ in ("VERB", "AUX"):
+            joining = [child.lower_ for child in word.head.rights if child.dep_ == "cc" and child.i < word.i]
+            return joining[-1] if joining and joining[-1] in CONNECTIVES else None
+        if word.dep_ == "prep" and any(each.lower_ in ("because", "due") for each in (word, *word.children)):
+            return "because"
+        if word.dep_ in ("advcl", "relcl"):
+            break
+    return None
+
+
+def _extent(phrase: "Token", predicate: "Token") -> tuple[int, int]:
+    """The character span of a phrase, short of the predicate's clause, asides, conjuncts and outer punctuation."""
+    words = [phrase, *_modifiers(phrase, predicate)]
+    first, last = min(word.i for word in words), max(word.i for word in words)
+    doc = phrase.doc
+    while first < phrase.i and (doc[first].is_punct or doc[first].dep_ == "mark"):
+        first += 1
+    while last > phrase.i and (doc[last].is_punct or doc[last].dep_ in ("case", "cc")):
+        last -= 1
+    return doc[first].idx, doc[last].idx + len(doc[last])
+
+
+def _modifiers(word: "Token", predicate: "Token") -> Iterator["Token"]:
+    for child in word.lefts:
+        if child != predicate and not child.is_ancestor(predicate):
+            yield from child.subtree
+    for child in word.rights:
+        is_aside = (child.text in (",", "(") or child.dep_ in ("cc", "conj")) and word.pos_ in ("NOUN", "PROPN")
+        if child == predicate or child.is_ancestor(predicate) or is_aside:
+            break
+        yield child
+        yield from _modifiers(child, predicate)

@@ -1,0 +1,1 @@
+"""Explains the answer to a pronoun problem."""

@@ -1,0 +1,107 @@
+"""Explains the answer to a Winograd problem."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from winohunt.pipeline.explanation import Candidate, Explanation, Mark, Query, Role, Rule, Step, apart, caveats
+from winohunt.pipeline.graph import Case
+from winohunt.winograd import tables as declared
+from winohunt.winograd.explain.texts import found_texts
+from winohunt.winograd.tables import PredictionRow
+from winohunt.wording import counted
+
+
+def explain(row: PredictionRow, case: Case) -> Explanation:
+    problem = case.one(declared.PROBLEMS)
+    beliefs = sorted(case.rows(declared.BELIEFS), key=lambda each: each.candidate)
+    trail = _trail(case)
+    return Explanation(
+        position=row.position,
+        problem_id=row.problem_id,
+        question="What fills the blank?" if problem.pronoun == "_" else f"What does “{problem.pronoun}” refer to?",
+        text=problem.text,
+        candidates=tuple(
+            Candidate(text, belief.lm_belief, belief.belief, belief.knowledge_belief)
+            for text, belief in zip(problem.candidates, beliefs, strict=True)
+        ),
+        answer=row.answer,
+        answer_text=problem.candidates[row.answer],
+        confidence=row.confidence,
+        summary=_summary(row, problem.candidates) + caveats(row.is_tie, case.rows(declared.LM_SCORES)[0].is_truncated),
+        is_tie=row.is_tie,
+        label=row.label,
+        lm_answer=row.lm_answer,
+        knowledge_answer=row.knowledge_answer,
+        marks=apart(_marks(case)),
+        trail=trail,
+        trail_end=_trail_end(case, trail) if row.knowledge_answer is None else None,
+        roles=tuple(Role(each.question, each.answer) for each in case.rows(declared.ROLES) if each.text_id is None),
+        queries=tuple(_queries(case)),
+        texts=found_texts(case),
+        rules=tuple(
+            Rule(each.rule, each.candidate, each.body, each.is_against, each.formula, each.weight, each.loss)
+            for each in case.rows(declared.GROUNDINGS)
+            if each.text_id is None
+        ),
+    )
+
+
+def _summary(row: PredictionRow, candidates: Sequence[str]) -> str:
+    if row.knowledge_answer is None:
+        return "The knowledge abstains, so the language model decides."
+    vote, own = candidates[row.knowledge_answer], candidates[row.lm_answer]
+    if row.knowledge_answer == row.lm_answer:
+        return f"The knowledge and the language model both favour “{vote}”."
+    if row.answer == row.lm_answer:
+        return f"The knowledge votes for “{vote}”, but the language model outweighs it."
+    return f"The knowledge votes for “{vote}”, and overturns the language model's “{own}”."
+
+
+def _marks(case: Case) -> Iterator[Mark]:
+    problem = case.one(declared.PROBLEMS).problem
+    yield Mark(problem.start, problem.end, is_pronoun=True)
+    mentions = {row.candidate: row for row in case.rows(declared.ALIGNMENTS)}
+    for place, candidate in enumerate(problem.candidates):
+        if found := re.search(rf"(?<!\w){re.escape(candidate)}(?!\w)", problem.text, re.IGNORECASE):
+            yield Mark(*found.span(), place)
+        elif row := mentions.get(place):
+            yield Mark(row.mention_start, row.mention_start + len(row.mention), place)
+
+
+def _queries(case: Case) -> Iterator[Query]:
+    for row in sorted(case.rows(declared.QUERIES), key=lambda row: row.rank):
+        searches = [each for each in case.rows(declared.SEARCHES) if each.query == row.query]
+        errors = tuple(f"{each.source}: {each.error}" for each in searches if each.status == "failed")
+        yield Query(row.query, row.kind, sum(each.snippets for each in searches), errors)
+
+
+def _trail(case: Case) -> tuple[Step, ...]:
+    screened = case.rows(declared.SCREENED)
+    return (
+        Step("queries", len(case.rows(declared.QUERIES))),
+        Step("found", len(screened)),
+        Step("screened", sum(row.is_kept for row in screened)),
+        Step("kept", len(case.rows(declared.KNOWLEDGE))),
+        Step("aligned", len({row.text_id for row in case.rows(declared.ALIGNMENTS)})),
+        Step("evidence", len({row.text_id for row in case.rows(declared.EVIDENCE)})),
+    )
+
+
+def _trail_end(case: Case, trail: Sequence[Step]) -> str:
+    _, found, screened, kept, aligned, evidence = (step.count for step in trail)
+    searches = case.rows(declared.SEARCHES)
+    if not found:
+        if failed := [row for row in searches if row.status == "failed"]:
+            return f"No text was found, and {len(failed)} of {counted(len(searches), 'search', 'searches')} failed."
+        if searches:
+            return f"No text was found in {counted(len(searches), 'search', 'searches')}."
+        return "No query was made from the problem, and no text was given for it."
+    if not screened:
+        return "Every text that was found quotes a problem, and was dropped."
+    if not any(row.text_id is None for row in case.rows(declared.ROLES)):
+        return "No roles were found in the problem, so no text can align with it."
+    if not aligned:
+        return f"Of {counted(kept, 'text')} kept, none aligns with both the pronoun and a candidate."
+    if not evidence:
+        return f"Of {counted(aligned, 'text')} aligned, none makes the pronoun and a candidate one entity."
+    return f"The evidence of {counted(evidence, 'text')} gives no candidate a clear lead."

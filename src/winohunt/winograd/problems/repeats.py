@@ -1,0 +1,23 @@
+"""Warns of rows that repeat a problem."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from winohunt.winograd.problems.readers.base import Entry, listed
+from winohunt.winograd.problems.record import Problem
+
+
+def repeat_warnings(entries: Sequence[Entry]) -> list[str]:
+    by_problem: dict[Problem, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_problem[entry.problem].append(entry)
+    repeats, conflicts = [], []
+    for first, *later in by_problem.values():
+        repeats += [f"{entry.place} repeats {first.place}" for entry in later]
+        places = {entry.label: entry.place for entry in reversed((first, *later)) if entry.label is not None}
+        if len(places) > 1:
+            conflicts.append(" but ".join(f"{places[label]} says {chr(ord('A') + label)}" for label in sorted(places)))
+    return [
+        *listed("repeated rows are kept, and each counts", repeats),
+        *listed("repeated rows have conflicting answers", conflicts),
+    ]

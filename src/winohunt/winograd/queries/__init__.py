@@ -1,0 +1,1 @@
+"""Makes the search queries for a problem."""

@@ -1,0 +1,30 @@
+"""The `lm` settings."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from pydantic import Field
+
+from winohunt.pipeline.settings import Section
+from winohunt.winograd.scoring.methods import METHODS
+
+if TYPE_CHECKING:
+    Method = str
+else:
+    Method = Literal[*METHODS, "auto"]
+
+
+class Lm(Section):
+    model: str | Annotated[tuple[str, ...], Field(min_length=1)] = "FacebookAI/roberta-large"
+    """A Hugging Face name, `name@revision` or a folder. A list of them is an ensemble, whose scores are averaged."""
+    method: Method = "auto"
+    """`auto` is `entail` for an NLI model, `masked` for a masked model and `partial` for a causal one."""
+    adapter: str = "auto"
+    """A PEFT folder, `packaged` or `none`. `auto` is `packaged` for `masked` on its base model, else `none`."""
+    precision: Literal["float32", "auto", "bfloat16"] = "float32"
+    """`auto` does the blocks' matrix products in bfloat16 where the hardware has it."""
+    batch_tokens: int = Field(default=1024, ge=1)
+    """The most tokens in a batch. It changes speed and memory, but no score."""
+    scores: str | None = None
+    """A table of scores in place of a model: `score_0`, `score_1`, ... by `problem_id` or `position`."""
+    scores_kind: Literal["log", "probability"] = "log"
+    """What the numbers in `lm.scores` are."""

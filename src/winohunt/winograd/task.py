@@ -1,0 +1,40 @@
+"""The Winograd task: its stages, in order, and its checks."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from winohunt.pipeline.task import Task
+from winohunt.winograd.checks import CHECKS
+from winohunt.winograd.dataset import read_dataset
+from winohunt.winograd.explain.answer import explain
+from winohunt.winograd.metrics import HEADLINES
+from winohunt.winograd.set_up import fetch, set_up
+from winohunt.winograd.settings import Settings
+from winohunt.winograd.stages.alignments import Alignments
+from winohunt.winograd.stages.beliefs import Beliefs
+from winohunt.winograd.stages.knowledge import Knowledge
+from winohunt.winograd.stages.lm_scores import LmScores
+from winohunt.winograd.stages.predictions import Predictions
+from winohunt.winograd.stages.problems import Problems
+from winohunt.winograd.stages.queries import Queries
+from winohunt.winograd.stages.roles import Roles
+from winohunt.winograd.stages.screened import Screened
+from winohunt.winograd.stages.shortlist import Shortlist
+from winohunt.winograd.stages.snippets import Snippets
+
+TASK = Task(
+    name="winograd",
+    title="Winograd",
+    settings=Settings,
+    stages=(
+        *(Problems, Queries, Snippets, Screened, Shortlist, Knowledge, Roles, Alignments),
+        *(LmScores, Beliefs, Predictions),
+    ),
+    checks=CHECKS,
+    read=read_dataset,
+    explain=explain,
+    headlines=HEADLINES,
+    set_up=set_up,
+    fetch=fetch,
+    sample=Path(str(files("winohunt") / "data" / "sample.jsonl")),
+)

@@ -1,2 +1,0 @@
-from tests.analysis.support import full_lake as full_lake
-from tests.analysis.support import lake as lake

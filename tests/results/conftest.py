@@ -1,0 +1,2 @@
+from tests.results.support import full_lake as full_lake
+from tests.results.support import lake as lake

@@ -1,0 +1,50 @@
+import pytest
+
+from winohunt.winograd.alignment.mentions import find_mentions, roles_of_problems
+from winohunt.winograd.alignment.roles import roles_of_texts
+from winohunt.winograd.problems.reading import make_problem
+from winohunt.winograd.psl.rules import apply_rules
+
+PRAISE = "Nora praised Ines because [she] was brave.", ["Nora", "Ines"]
+FARM = "The goat ran towards the rooster, and [it] crowed.", ["the goat", "the rooster"]
+
+
+def evidence(problem, text):
+    problem = make_problem(*problem)
+    mentions, roles = find_mentions(problem, roles_of_problems([problem])[0]), roles_of_texts([text])[text]
+    found = apply_rules(mentions, roles)
+    return [
+        f"{each.rule} {'against' if each.is_against else 'for'} {problem.candidates[each.candidate]}" for each in found
+    ]
+
+
+@pytest.mark.parametrize(
+    ("problem", "text", "expected"),
+    [
+        (PRAISE, "I praised him because he was brave.", ["pair for Ines"]),
+        (PRAISE, "I praised him because I was brave.", ["pair for Nora"]),
+        (PRAISE, "He was praised by us because he was brave.", ["pair for Ines"]),
+        (PRAISE, "She praised him because she was brave.", ["pair for Nora"]),
+        (PRAISE, "I praised him because he was courageous.", ["synonym for Ines"]),
+        (PRAISE, "I praised him because I was not brave.", ["negation against Nora"]),
+        (PRAISE, "I praised him because I was cowardly.", ["antonym against Nora"]),
+        (PRAISE, "I praised him although I was brave.", ["contrast against Nora"]),
+        (FARM, "A rooster crowed at dawn.", ["noun for the rooster"]),
+    ],
+)
+def test_a_text_speaks_for_or_against_the_candidate_whose_role_it_repeats(problem, text, expected):
+    assert evidence(problem, text) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The king praised the soldier because he was brave.",
+        "I praised him because she was brave.",
+        "I praised the soup.",
+        "Praise is due to the brave.",
+    ],
+    ids=["he may be either", "she is neither", "no pronoun aligns", "the words alone"],
+)
+def test_a_text_that_leaves_a_doubt_says_nothing(text):
+    assert evidence(PRAISE, text) == []

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+
+from winohunt.errors import InputError
+from winohunt.models.hub import PINNED
+from winohunt.winograd.scoring.choosing import choose_models
+from winohunt.winograd.scoring.settings import Lm
+
+
+def test_auto_is_the_first_method_that_fits(tiny_masked, tiny_causal):
+    assert [choose_models(Lm(model=str(each)))[0].method for each in (tiny_masked, tiny_causal)] == [
+        "masked",
+        "partial",
+    ]
+
+
+@pytest.mark.parametrize(("flags", "expected"), [("avx2 fma", "float32"), ("avx512f avx512_bf16", "bfloat16")])
+def test_auto_precision_is_decided_before_it_becomes_a_key(tiny_masked, monkeypatch, flags, expected):
+    from winohunt.models import hardware
+
+    monkeypatch.setattr(hardware, "_read", lambda _: f"flags : {flags}")
+    monkeypatch.setattr(hardware, "_cuda_generation", lambda: 0)
+    monkeypatch.setattr("winohunt.winograd.scoring.choosing.fastest_precision", hardware.fastest_precision.__wrapped__)
+    assert choose_models(Lm(model=str(tiny_masked), precision="auto"))[0].precision == expected
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"model": "gpt2", "method": "masked"}, "'masked' needs a masked model.* use lm.method=partial or full"),
+        ({"model": "distilroberta-base", "method": "full"}, "'full' needs a causal model"),
+        ({"model": ("distilroberta-base", "gpt2")}, "'masked' needs a masked model"),
+        ({"model": "nli-deberta-v3-xsmall"}, "ForSequenceClassification; choose a masked or causal"),
+        ({"model": "./no/such folder"}, "neither a folder nor a Hugging Face name"),
+        ({"model": "gpt2", "adapter": "no-such-folder"}, "no adapter_config.json there"),
+    ],
+)
+def test_what_does_not_fit_is_refused_with_the_remedy(settings, message):
+    with pytest.raises(InputError, match=message):
+        choose_models(Lm(**settings))
+
+
+def test_the_packaged_adapter_applies_to_its_own_model_and_method_only(tiny_masked, save_adapter, monkeypatch):
+    base, folder = "distilbert/distilroberta-base", save_adapter(tiny_masked)
+    config = folder / "adapter_config.json"
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"base_model_name_or_path": base}))
+    monkeypatch.setattr("winohunt.winograd.scoring.choosing.PACKAGED_ADAPTER", folder)
+
+    def has_adapter(**settings):
+        return "adapter" in choose_models(Lm(**{"model": base, **settings}))[1]
+
+    assert has_adapter() and has_adapter(model="distilroberta-base") and has_adapter(model=f"{base}@{PINNED[base]}")
+    for other in ({"adapter": "none"}, {"method": "pll"}, {"model": "bert-base-uncased"}, {"model": (base, base)}):
+        assert not has_adapter(**other)
+    with pytest.raises(InputError, match=f"it was trained on {base}, not google-bert"):
+        has_adapter(model="bert-base-uncased", adapter="packaged")
+    with pytest.raises(InputError, match="one model, not an ensemble"):
+        has_adapter(model=(base, base), adapter="packaged")

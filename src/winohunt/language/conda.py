@@ -4,6 +4,7 @@ import asyncio
 from dataclasses import dataclass
 from pathlib import Path
 
+from winohunt.background import in_background
 from winohunt.errors import WinohuntError
 from winohunt.hashing import file_sha256
 from winohunt.progress import download_bar
@@ -19,7 +20,8 @@ class CondaPackage:
 def download_archive(package: CondaPackage, folder: Path) -> Path:
     """Download the package's archive into `folder` and check its hash."""
     try:
-        archive = asyncio.run(_download(package, folder))
+        # A notebook already runs an event loop in this thread, and asyncio allows only one a thread.
+        archive = in_background(lambda: asyncio.run(_download(package, folder))).result()
     except Exception as error:  # rattler's errors share no narrower base class
         raise WinohuntError(
             f"cannot download {package.name} {package.version} from conda-forge: {error}. "

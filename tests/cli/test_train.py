@@ -9,8 +9,8 @@ from tests.pipeline import support
 from tests.winograd.scoring import conftest as scoring
 from transformers import AutoModelForMaskedLM
 
+from winohunt.models import lora
 from winohunt.models.fitted import count_trained_on, text_mark
-from winohunt.winograd.training import lora
 
 desk, save_model, tiny_masked = support.desk, scoring.save_model, scoring.tiny_masked
 

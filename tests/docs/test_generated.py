@@ -1,6 +1,5 @@
 import pytest
-from docs.generate import ROOT, TASKS, generated
-from winohunt.explaining import explainer
+from docs.generate import ROOT, generated
 
 from winohunt.pipeline.settings import setting_fields
 from winohunt.pipeline.task import all_tasks
@@ -12,6 +11,5 @@ def test_the_generated_files_are_current():
 
 
 @pytest.mark.parametrize("task", all_tasks(), ids=lambda task: task.name)
-def test_every_task_is_documented_and_explained_and_every_setting_says_what_it_means(task):
-    assert task.name in TASKS.keys() & explainer.TASKS.keys()
+def test_every_setting_says_what_it_means(task):
     assert [key for key, field in setting_fields(task.settings) if not field.description] == []

@@ -55,7 +55,7 @@ def test_the_same_evidence_overturns_a_model_that_is_known_to_be_overconfident()
     [
         ([says(0), says(1)], {}),
         ([says(1, body=0.5)], {}),
-        ([says(1, cues=(CUES[0],))], {f"cue_{CUES[0]}": 0.1, "margin": 0.4}),
+        ([says(1, cues=("object",))], {"cue_object": 0.1, "margin": 0.4}),
     ],
     ids=["balanced", "a body that equal beliefs satisfy", "within the margin"],
 )

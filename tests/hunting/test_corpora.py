@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -6,7 +7,7 @@ from hypothesis import strategies as st
 
 from winohunt.errors import InputError, WinohuntError
 from winohunt.hunting import corpora
-from winohunt.hunting.corpora import named_corpora, open_corpus, pin, store_corpus
+from winohunt.hunting.corpora import is_general, named_corpora, open_corpus, pin, store_corpus
 from winohunt.hunting.query import Query
 from winohunt.hunting.retriever import find_snippets
 from winohunt.hunting.snippet import Found
@@ -84,3 +85,24 @@ def test_a_damaged_part_is_reported_and_adding_the_corpus_again_mends_it(lake):
         open_corpus(lake, corpus.sha256)
     store_corpus(lake, "jugs", JUGS)
     assert len(find_snippets(open_corpus(lake, corpus.sha256), FELL, 10)) == 5
+
+
+def test_a_passage_is_stored_once_under_each_heading(lake):
+    notes = [Found("No allergies.", "ward.md:3", heading=heading) for heading in (None, None, "Evans", "Roy", "Roy")]
+    corpus = store_corpus(lake, "ward", [*JUGS, *notes])
+    assert list(corpora._stored(lake, corpus)) == [*JUGS, notes[0], notes[2], notes[3]]
+
+
+def test_only_the_embedded_corpus_and_flagged_ones_are_general(lake):
+    store_corpus(lake, "jugs", JUGS)
+    store_corpus(lake, "sayings", JUGS, is_general=True)
+    sources = ["embedded", "corpus:sayings", "corpus:jugs", "file:texts.jsonl"]
+    assert [is_general(lake, source) for source in sources] == [True, True, False, False]
+
+
+@pytest.mark.parametrize(("address", "expected"), [("omcs/a.txt:2", True), ("precedents:7", True), ("a.txt:1", False)])
+def test_a_corpus_stored_without_the_flag_is_general_if_it_was_downloaded_or_holds_precedents(lake, address, expected):
+    corpus = store_corpus(lake, "old", [Found("It fell.", address)])
+    fields = corpus.model_dump(include={"name", "sha256", "passages", "parts"})
+    lake.write_bytes("corpora/names/old.json", json.dumps(fields).encode())
+    assert is_general(lake, "corpus:old") is expected

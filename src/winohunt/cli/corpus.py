@@ -25,9 +25,9 @@ corpus = typer.Typer(
 )
 
 _OPTIONS = {
-    "files": {"--licence", "--encoding", "--wrapped"},
-    "recommended": {"--skip"},
-    "precedents": {"--licence", "--train", "--exclude"},
+    "files": {"--licence", "--encoding", "--wrapped", "--general"},
+    "recommended": {"--skip", "--general"},
+    "precedents": {"--licence", "--train", "--exclude", "--general"},
 }
 
 
@@ -42,6 +42,9 @@ def add(
         ),
     ],
     name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="The corpus's name.")] = None,
+    is_general: Annotated[
+        bool, typer.Option("--general", help="The texts are common knowledge, and state no facts about your names.")
+    ] = False,
     lake: LakeOption = None,
     licence: Annotated[
         str | None, typer.Option("--licence", metavar="TEXT", help="The texts' licence, stored with each passage.")
@@ -85,7 +88,7 @@ def add(
     else:
         passages = read_corpus_files(list(map(Path, files)), licence=licence, encoding=encoding, is_wrapped=is_wrapped)
     previous = next((each.sha256 for each in named_corpora(store) if each.name == name), None)
-    added = store_corpus(store, name, passages)
+    added = store_corpus(store, name, passages, is_general=is_general or kind != "files")
     open_corpus(store, added.sha256)
     _show_added(added, previous, store.location if lake else None, as_json)
 

@@ -1,6 +1,7 @@
 """Corpora: named, immutable snapshots of passages in the lake, and the embedded one."""
 
 import difflib
+import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -23,19 +24,25 @@ from winohunt.progress import count_bar
 from winohunt.terminal import note
 
 _PART_PASSAGES = 20_000
-_PART = pa.schema([(name, pa.string()) for name in ("text", "address", "title", "licence")])
+_COLUMNS = ("text", "address", "title", "licence")
+# Only `corpus add recommended` and `corpus add precedents` write such addresses.
+_GENERAL_ADDRESS = re.compile(r"precedents:|(tatoeba|omcs|socialiqa|ecare|tanaka|common-voice)/")
 
 
 class Corpus(BaseModel, frozen=True):
-    """`parts` names the blobs that hold its passages, and `sha256` is the hash of that list."""
+    """`parts` names the blobs that hold the passages, and `sha256` is the hash of that list.
+
+    A general corpus holds common knowledge: a name in it is not the person of that name in a problem.
+    """
 
     name: str
     sha256: str
     passages: int
     parts: list[str]
+    is_general: bool = False
 
 
-def store_corpus(lake: Lake, name: str, passages: Iterable[Found]) -> Corpus:
+def store_corpus(lake: Lake, name: str, passages: Iterable[Found], *, is_general: bool = False) -> Corpus:
     """Store each distinct passage once, and point `name` at the snapshot. An earlier one stays, under its hash."""
     checked_name(name, "corpus")
     # The parts wait outside the lake until the last passage is read, so that bad input leaves it untouched.
@@ -43,35 +50,45 @@ def store_corpus(lake: Lake, name: str, passages: Iterable[Found]) -> Corpus:
         drafts, count, distinct = [], 0, _counted(_distinct(passages), None)
         while rows := list(islice(distinct, _PART_PASSAGES)):
             drafts.append(Path(folder) / f"{count}.parquet")
-            columns = [[getattr(row, column) for row in rows] for column in _PART.names]
-            pq.write_table(pa.table(columns, schema=_PART), drafts[-1], compression="zstd")
+            pq.write_table(_part(rows), drafts[-1], compression="zstd")
             count += len(rows)
         if not count:
             raise InputError(f"corpus '{name}' would hold no text; give files with one English text a line")
         lake.create()
         parts = [store_blob(lake, pq.ParquetFile(draft).read()) for draft in drafts]
-    corpus = Corpus(name=name, sha256=digest(parts, length=64), passages=count, parts=parts)
+    corpus = Corpus(name=name, sha256=digest(parts, length=64), passages=count, parts=parts, is_general=is_general)
     lake.write_model(f"corpora/snapshots/{corpus.sha256}.json", corpus)
     lake.write_model(f"corpora/names/{name}.json", corpus)
     return corpus
 
 
 def named_corpora(lake: Lake) -> list[Corpus]:
-    return [lake.read_model(f"corpora/names/{file}", Corpus) for file in lake.names("corpora/names")]
+    return [_read_corpus(lake, file) for file in lake.names("corpora/names")]
+
+
+def named_corpus(lake: Lake, name: str) -> Corpus:
+    names = [file.removesuffix(".json") for file in lake.names("corpora/names")]
+    if name not in names:
+        nearest = "".join(f"did you mean '{each}'? Else " for each in difflib.get_close_matches(name, names, n=1))
+        raise InputError(f"no corpus '{name}' in {lake.location}; {nearest}add it with `winohunt corpus add`")
+    return _read_corpus(lake, f"{name}.json")
+
+
+def is_general(lake: Lake, source: str) -> bool:
+    """Whether an entry of `hunt.sources` holds only common knowledge, and so states no facts about names."""
+    if source.startswith("corpus:"):
+        return named_corpus(lake, source.removeprefix("corpus:")).is_general
+    return source == "embedded"
 
 
 def pin(lake: Lake, source: str) -> str:
     """What `embedded` or `corpus:NAME` is now."""
     if source == "embedded":
         return EMBEDDED
-    name = source.removeprefix("corpus:")
-    corpora = {corpus.name: corpus for corpus in named_corpora(lake)}
-    if name not in corpora:
-        nearest = "".join(f"did you mean '{each}'? Else " for each in difflib.get_close_matches(name, corpora, n=1))
-        raise InputError(
-            f"hunt.sources: no corpus '{name}' in {lake.location}; {nearest}add it with `winohunt corpus add`"
-        )
-    return corpora[name].sha256
+    try:
+        return named_corpus(lake, source.removeprefix("corpus:")).sha256
+    except InputError as error:
+        raise InputError(f"hunt.sources: {error}") from None
 
 
 def open_retriever(lake: Lake, _source: str, pinned: str) -> TextIndex:
@@ -93,16 +110,31 @@ def open_corpus(lake: Lake, pinned: str) -> TextIndex:
     return open_index(cached_folder(f"indexes/{INDEX_VERSION}-{pinned}", build))
 
 
+def _read_corpus(lake: Lake, file: str) -> Corpus:
+    corpus = lake.read_model(f"corpora/names/{file}", Corpus)
+    if "is_general" in corpus.model_fields_set:
+        return corpus
+    # An earlier release stored no flag, so the first passage's address tells how the corpus was added.
+    address = lake.read_table(f"snapshots/{corpus.parts[0]}.parquet", ["address"])["address"][0].as_py()
+    return corpus.model_copy(update={"is_general": bool(_GENERAL_ADDRESS.match(address))})
+
+
+def _part(passages: list[Found]) -> pa.Table:
+    """A part with no headings has no such column, so it keeps the hash that earlier releases gave it."""
+    names = (*_COLUMNS, "heading") if any(each.heading for each in passages) else _COLUMNS
+    return pa.table({name: pa.array([getattr(each, name) for each in passages], pa.string()) for name in names})
+
+
 def _stored(lake: Lake, corpus: Corpus) -> Iterator[Found]:
     for part in corpus.parts:
-        yield from map(Found, *read_blob(lake, part).to_pydict().values())
+        yield from (Found(**row) for row in read_blob(lake, part).to_pylist())
 
 
 def _distinct(passages: Iterable[Found]) -> Iterator[Found]:
-    """Remembers a sorted array of hashes: 8 bytes a passage, where a set takes over 60."""
+    """Drop repeats of a text under the same heading. The hashes seen are a sorted array, an eighth of a set's size."""
     seen, rest = np.empty(0, np.int64), iter(passages)
     while some := list(islice(rest, _PART_PASSAGES)):
-        keys, firsts = np.unique([hash(passage.text) for passage in some], return_index=True)
+        keys, firsts = np.unique([hash((each.text, each.heading)) for each in some], return_index=True)
         places = seen.searchsorted(keys)
         is_new = places == seen.searchsorted(keys, "right")
         seen = np.insert(seen, places[is_new], keys[is_new])

@@ -18,13 +18,14 @@ _SENTENCE_END = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Found:
-    """A snippet, and where it was found."""
+    """A text, and where it was found. `heading` is the nearest heading above it in its document."""
 
     text: str
     address: str
     title: str | None = None
     licence: str | None = None
     fetched_at: datetime | None = None
+    heading: str | None = None
 
 
 def text_id(text: str) -> str:

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winohunt.hunting.query import Query
-from winohunt.hunting.snippet import SNIPPET_WORDS, cut_snippet, passages, sentences
+from winohunt.hunting.snippet import PASSAGE_WORDS, SNIPPET_WORDS, cut_snippet, passages, sentences
 
 
 def sentence(name, words):
@@ -16,6 +16,7 @@ def sentence(name, words):
         ["Mrs. Lee met Dr. Roy at St. Ann's.", "They talked!", "Why?"],
         ['He said "Go."', "She went."],
         ['"Stop!" he said.'],
+        ["Prof. Lee is on ward B.", "He sleeps."],
         ["J. K. Lee paid 3.50 for it.", "(It broke.)", "So it goes"],
     ],
 )
@@ -28,17 +29,32 @@ def test_a_short_text_is_one_passage_and_a_blank_one_is_none():
     assert list(passages(" \n")) == []
 
 
-def test_a_long_text_gives_overlapping_pairs_and_its_long_sentences_alone():
-    one, two, three, four = sentence("One", 10), sentence("Two", 10), sentence("Three", 20), sentence("Four", 40)
-    assert list(passages(f"{one} {two} {three} {four}")) == [f"{one} {two}", f"{two} {three}", four]
+@pytest.mark.parametrize(
+    ("second", "stays_if_short", "stays_if_long"),
+    [
+        ("He cannot swim.", True, True),
+        ("Since last May, his knee hurts.", True, True),
+        ("Unfortunately he cannot swim.", True, True),
+        ("Penicillin gives him a rash.", True, True),
+        ("The nurse thinks that he cannot swim.", True, False),
+        ("When Roy came, he left.", True, False),
+        ("Emily lost her keys.", True, False),
+        ("Helen cannot swim.", False, False),
+    ],
+)
+def test_a_sentence_stays_with_the_one_that_its_pronoun_may_refer_to(second, stays_if_short, stays_if_long):
+    last = sentence("Last", 40)
+    for first, stays in (("Evans is on ward 7.", stays_if_short), (sentence("Evans", 50), stays_if_long)):
+        expected = [f"{first} {second}"] if stays else [first, second]
+        assert list(passages(f"{first} {second} {last}")) == [*expected, last]
 
 
-@given(st.lists(st.integers(1, 40), min_size=1, max_size=8))
-def test_passages_lose_no_sentence_and_only_a_lone_sentence_is_long(sizes):
-    parts = [sentence(f"Word{number}", size) for number, size in enumerate(sizes)]
+@given(st.lists(st.tuples(st.sampled_from(["He", "Roy", "Ask the new nurse if it"]), st.integers(1, 90)), min_size=1))
+def test_each_sentence_is_in_one_passage_and_only_a_lone_sentence_is_very_long(shapes):
+    parts = [f"{start} {sentence('word', size)}" for start, size in shapes]
     found = list(passages(" ".join(parts)))
-    assert all(any(part in passage for passage in found) for part in parts)
-    assert all(len(passage.split()) <= SNIPPET_WORDS or passage in parts for passage in found)
+    assert [each for passage in found for each in sentences(passage)] == parts
+    assert all(len(passage.split()) <= PASSAGE_WORDS or passage in parts for passage in found)
 
 
 @given(before=st.integers(0, 50), between=st.integers(0, 35), after=st.integers(0, 50))

@@ -9,7 +9,7 @@ REFUSED = Query.parse("* refused * feared *")
 
 
 def test_a_match_in_a_long_paragraph_gives_one_snippet_of_whole_sentences():
-    before, after = "It had rained all through the long night before.", "Nobody in the village blamed her for that."
+    before, after = "Rain had fallen all through the long night before.", "Nobody in the village blamed the ferryman."
     match = "Ann refused the boat, for she feared the tide."
     assert page_snippets([f"{after} {before} {match} {after} {before}"], REFUSED) == [f"{before} {match}"]
 

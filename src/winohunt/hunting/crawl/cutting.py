@@ -11,15 +11,12 @@ def page_snippets(paragraphs: Iterable[str], query: Query) -> list[str]:
     """Snippets that match the query in order, those with its words closest together first."""
     spreads: dict[str, int] = {}
     for paragraph in paragraphs:
-        lowered, previous = paragraph.lower(), ""
+        lowered = paragraph.lower()
         if not all(any(form in lowered for form in term.forms) for term in query.terms):
             continue
         for passage in passages(paragraph):
-            span = query.find(passage)
-            # Passages overlap by a sentence, and a match in that sentence counts once.
-            if span and passage[: span[1]] not in previous and (snippet := cut_snippet(passage, query)):
+            if (span := query.find(passage)) and (snippet := cut_snippet(passage, query)):
                 spreads.setdefault(snippet, passage.count(" ", *span))
-                previous = passage
     return sorted(spreads, key=spreads.__getitem__)
 
 

@@ -10,6 +10,7 @@ from winohunt.tabular.texts import loosely, tidy, without_article
 _NO_LABEL = -1
 _LETTER = re.compile(r"\(?([A-Za-z])[.)]?")
 _ANSWER_LIKE = re.compile(r"answer|label|correct|gold|solution")
+_VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None, "-1": None}
 _COUNTS = {2: "two", 3: "three", 4: "four", 5: "five"}
 
 
@@ -37,6 +38,14 @@ def read_answer(answer: str, candidates: Sequence[str], *, first: int = 1, colum
         raise RowError(f"{column} {quoted(answer)} is none of the candidates; {remedy}")
     count = _COUNTS.get(len(candidates), len(candidates))
     raise RowError(f"{column} {quoted(answer)}, but there are {count} candidates; {remedy}")
+
+
+def read_verdict(verdict: str, column: str) -> bool | None:
+    """Read a cell that says whether one candidate is right. An empty cell or -1 gives None."""
+    word = verdict.lower() if (number := whole_number(verdict)) is None else str(number)
+    if word not in _VERDICTS:
+        raise RowError(f"{column} is {quoted(word)}; give true or false, or leave it empty")
+    return _VERDICTS[word]
 
 
 def candidate_named(name: str, candidates: Sequence[str]) -> int | None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from winohunt.winograd.problems.readers import dpr, hugging_face, own, superglue, winogrande, wsc_xml
+from winohunt.winograd.problems.readers import dpr, gap, hugging_face, own, superglue, winogrande, wsc_xml
 from winohunt.winograd.problems.readers.base import FileFormat, Layout
 
 # A row is read by the first layout that its columns match.
@@ -13,4 +13,5 @@ READERS: dict[str, FileFormat | Layout[Any]] = {
     "winogrande": winogrande.LAYOUT,
     "huggingface": hugging_face.LAYOUT,
     "superglue": superglue.LAYOUT,
+    "gap": gap.LAYOUT,
 }

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 from winohunt.tabular import Row, RowError
 from winohunt.tabular.faults import quoted
-from winohunt.tabular.rows import whole_number
+from winohunt.tabular.labels import read_verdict
 from winohunt.tabular.texts import check_text, loosely
 from winohunt.winograd.problems.pronouns import Parts, occurrences, split_at
 from winohunt.winograd.problems.readers.base import Entry, Layout, Reading, listed
 from winohunt.winograd.problems.validation import problem_from_parts
 
 _PREFIXES = ("", "target_")  # flat on Hugging Face, nested in the makers' files
-_VERDICTS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False, "": None, "-1": None}
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,12 +35,9 @@ def _parse(row: Row) -> _Question:
     check_text(candidate := row.text(f"{at}span_1_text"), "span1_text")
     pronoun = row.text(f"{at}span_2_text").strip(".,;:!?\"'“”‘’")
     parts = _at_word(row.verbatim("text"), pronoun, row.integer(f"{at}span_2_index"))
-    label = (row.text("label") or row.text("target_label")).lower()
-    label = label if (number := whole_number(label)) is None else str(number)
-    if label not in _VERDICTS:
-        raise RowError(f"label is {quoted(label)}; give true or false, or leave it empty")
+    verdict = read_verdict(row.text("label") or row.text("target_label"), "label")
     candidate_at = row.integer(f"{at}span_1_index") or 0
-    return _Question(row.place, parts, candidate, candidate_at, _VERDICTS[label], row.key("idx"))
+    return _Question(row.place, parts, candidate, candidate_at, verdict, row.key("idx"))
 
 
 def _at_word(text: str, pronoun: str, index: int | None) -> Parts:

@@ -1,9 +1,13 @@
+import json
 import os
+import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 from tests.pipeline import support
 from tests.pipeline.support import finish_stages
 
+from winohunt.hunting.crawl.responses import Answer, Responses
 from winohunt.lake.pruning import remove_files, unneeded_files
 from winohunt.pipeline.publishing import publish, validate
 
@@ -62,6 +66,27 @@ def test_a_job_survives_a_prune_that_made_its_list_before_the_job_began(desk):
     record = publish(run)
     assert {stage.computed for stage in record.stages.values()} == {12}
     assert desk.lake.read_table(f"versions/{record.version}/predictions.parquet", expected.column_names) == expected
+
+
+def test_responses_go_once_they_are_too_old_for_every_version_and_the_project(desk):
+    manifest = f"versions/{desk.run(4).json['version']}/manifest.json"
+    responses = Responses(desk.lake, 0)
+    for days in (5, 40, 100):
+        responses.write(f"aa{days}", Answer(address="http://127.0.0.1/", fetched_at=datetime.now(UTC)))
+        os.utime(desk.lake.address(f"responses/aa/aa{days}.json.gz"), (time.time() - days * 86_400,) * 2)
+
+    def expired(*options):
+        return {Path(path).name.partition(".")[0] for path in desk("prune", "--json", *options).json["files"]}
+
+    assert expired() == {"aa40", "aa100"}
+    desk.write("winohunt.toml", "hunt.max_age_days = 1")
+    assert expired() == {"aa5", "aa40", "aa100"}
+    patient = json.loads(desk.lake.read_bytes(manifest))
+    patient["settings"]["hunt"] |= {"sources": ["site:http://127.0.0.1/"], "max_age_days": 60}
+    desk.lake.write_bytes(manifest, json.dumps(patient).encode())
+    assert expired("--yes") == {"aa100"}
+    assert [bool(responses.read(f"aa{days}")) for days in (5, 40, 100)] == [True, True, False]
+    assert desk.lake.names("responses/crawls")
 
 
 def test_a_folder_that_is_no_lake_is_left_alone(desk):

@@ -10,8 +10,12 @@ from rich import filesize
 from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.result_table import show_table
 from winohunt.errors import InputError
+from winohunt.hunting.crawl.expiry import expired_responses
+from winohunt.hunting.crawl.responses import FOLDER as RESPONSES
 from winohunt.lake.pruning import owner_of, remove_files, unneeded_files
 from winohunt.lake.store import Lake
+from winohunt.pipeline.settings import load_experiment
+from winohunt.pipeline.task import task_named
 from winohunt.terminal import out
 from winohunt.wording import counted
 
@@ -30,7 +34,9 @@ def prune(
     lake: LakeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show, and with --yes remove, the cached results that no kept version needs. No version is ever removed.
+    """List expired web responses and the cached results that no kept version needs, and with --yes remove them.
+
+    No version is ever removed.
 
     Example: winohunt prune --keep 2 --yes
     """
@@ -38,6 +44,8 @@ def prune(
     if not store.exists("lake.json"):
         raise InputError(f"{store.location} is no lake; check --lake")
     files = unneeded_files(store, keep)
+    if store.exists(RESPONSES):
+        files += expired_responses(store, load_experiment(task_named("winograd"), "default").settings.hunt, keep)
     size = sum(file.size for file in files)
     if files and not as_json:
         sizes = defaultdict(list)

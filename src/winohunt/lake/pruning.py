@@ -27,14 +27,14 @@ def write_needs(lake: Lake, version: str, files: Iterable[str]) -> None:
 
 
 def unneeded_files(lake: Lake, keep: int | None = None) -> list[StoredFile]:
-    """With `keep`, only so many of the newest versions of each collection and experiment count as kept."""
+    """List the cache files that no kept version or running job needs, and the leftovers of abandoned jobs."""
     # A job writes its plan, then its results, then its needs, and last removes its plan. Looking in this order,
     # every result that is listed is covered by a plan or by a version's needs.
     cached = lake.files("cache")
     abandoned, planned = _leftovers(lake)
     needed = {
         file
-        for version in _kept_versions(lake, keep)
+        for _, version in kept_versions(lake, keep)
         if lake.exists(path := f"needs/{version}.json")
         for file in lake.read_model(path, Needs).files
     }
@@ -49,23 +49,25 @@ def unneeded_files(lake: Lake, keep: int | None = None) -> list[StoredFile]:
 
 
 def owner_of(file: StoredFile) -> str:
-    """A stage's folder of the cache, a job's folder or a draft."""
-    return "/".join(file.path.split("/")[:2])
+    """The folder that a file is counted under: a stage's cache, a job's folder, a draft, or `responses`."""
+    return "responses" if file.path.startswith("responses/") else "/".join(file.path.split("/")[:2])
 
 
 def remove_files(lake: Lake, files: Iterable[StoredFile]) -> None:
-    for path in dict.fromkeys(file.path if file.path.startswith("cache/") else owner_of(file) for file in files):
+    """Remove the files. A job's folder or a draft is removed as a whole."""
+    paths = (owner_of(file) if file.path.startswith(("work/", "drafts/")) else file.path for file in files)
+    for path in dict.fromkeys(paths):
         lake.delete(path)
 
 
 def _leftovers(lake: Lake) -> tuple[list[StoredFile], set[str]]:
     """The files of abandoned jobs and drafts, and the keys that the other jobs plan to use."""
-    owned = defaultdict(list)
+    by_owner = defaultdict(list)
     for file in (*lake.files("work"), *lake.files("drafts")):
-        owned[owner_of(file)].append(file)
+        by_owner[owner_of(file)].append(file)
     abandoned: list[StoredFile] = []
     planned: set[str] = set()
-    for owner, files in owned.items():
+    for owner, files in by_owner.items():
         if datetime.now(UTC) - max(file.modified for file in files) > ABANDONED_AFTER:
             abandoned += files
         elif owner.startswith("work/"):
@@ -79,14 +81,15 @@ def _keys(lake: Lake, file: StoredFile) -> list[str]:
     return []
 
 
-def _kept_versions(lake: Lake, keep: int | None) -> Iterator[str]:
-    yield from version_ids(lake, REJECTED)
+def kept_versions(lake: Lake, keep: int | None) -> Iterator[tuple[str, str]]:
+    """Yield the shelf and id of each kept version. `keep` limits them for each collection and experiment."""
+    yield from ((REJECTED, version) for version in version_ids(lake, REJECTED))
     if keep is None:
-        yield from version_ids(lake)
+        yield from ((PUBLISHED, version) for version in version_ids(lake))
         return
     for collection in lake.names("history"):
         for experiment in lake.names(f"history/{collection}"):
             newest = dict.fromkeys(
                 each.version for each in History(lake, collection, experiment).newest_first(PUBLISHED)
             )
-            yield from [version for version in newest if is_published(lake, version)][:keep]
+            yield from [(PUBLISHED, version) for version in newest if is_published(lake, version)][:keep]

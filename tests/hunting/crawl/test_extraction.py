@@ -53,6 +53,29 @@ def test_links_are_absolute_distinct_on_this_host_and_not_nofollow():
     assert read(page, **{"X-Robots-Tag": "noarchive, nofollow"}).links == ()
 
 
+@pytest.mark.parametrize(
+    ("header", "is_kept"),
+    [
+        ("WinoHunt : NoIndex", False),
+        ("winohunt: nofollow, none", False),
+        ("otherbot: nofollow, winohunt: noindex", False),
+        ("unavailable_after: Wed, 03 Dec 2025 13:09:53 GMT, noindex", False),
+        ("max-snippet: 20, noindex nofollow", False),
+        ("max-image-preview: none", True),
+        ("winohunt: nofollow, otherbot: noarchive, noindex", True),
+        ("winohunter: noindex", True),
+    ],
+)
+def test_a_directive_applies_to_the_robot_last_named(header, is_kept):
+    assert bool(read(html(f"<p>{TEXT}</p>").encode(), **{"X-Robots-Tag": header}).paragraphs) == is_kept
+
+
+def test_a_text_that_quotes_addresses_is_no_sitemap():
+    body = f"http://127.0.0.1/a\n{TEXT}\nhttp://127.0.0.1/b\n".encode()
+    page = read_page(HtmlResponse("http://127.0.0.1/notes", body=body, headers={"Content-Type": "text/plain"}))
+    assert not page.is_sitemap and TEXT in " ".join(page.paragraphs)
+
+
 def test_a_page_of_too_many_elements_is_refused():
     with pytest.raises(Refused, match="elements"):
         read(html("<br>" * 100_001).encode())

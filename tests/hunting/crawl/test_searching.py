@@ -108,6 +108,15 @@ def test_a_service_that_fails_every_query_fails_the_stage_and_is_left_alone(site
     assert len(site.log) < 20
 
 
+def test_searxngs_limiter_is_recognised_in_both_its_forms(start_site, hunter):
+    refusing, redirecting = start_site(), start_site()
+    refusing.routes["/search"] = 429, {"Retry-After": "0"}, b"Too Many Requests"
+    redirecting.routes["/search"] = 302, {"Location": "/"}, b""
+    redirecting.routes["/"] = redirecting.page(head='<meta name="generator" content="searxng/2025.1.1">')
+    outcomes = list(hunter(f"searxng:{refusing.url}", f"searxng:{redirecting.url}").search((REFUSED,)))
+    assert [each.is_failed and "Set `server.limiter`" in each.error for each in outcomes] == [True, True]
+
+
 def test_the_budget_holds_for_the_whole_run_and_the_next_goes_on(site, hunt, run_stage):
     site.serve_searxng({})
     settings, queries = hunt(f"searxng:{site.url}", budget=6), {str(n): f"* word{n} *" for n in range(10)}

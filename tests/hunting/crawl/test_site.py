@@ -132,6 +132,46 @@ def test_a_sitemap_index_gives_just_the_pages_that_it_lists(site, start_site, hu
     assert not neighbour.log
 
 
+def test_sitemaps_of_text_or_of_up_to_50_mb_are_read_and_one_that_is_refused_is_reported(site, hunter, lake):
+    def xml(name, megabytes):
+        padding = (b"<!--" + b" " * 999_993 + b"-->") * megabytes
+        return b"<urlset>%s<url><loc>%s/%s</loc></url></urlset>" % (padding, site.url.encode(), name)
+
+    parts = {
+        "/large.xml": (200, {"Content-Type": "application/xml"}, xml(b"a", 11)),
+        "/large.xml.gz": (200, {}, gzip.compress(xml(b"b", 52), 1)),
+        "/encoded.xml": (200, {"Content-Encoding": "gzip"}, gzip.compress(xml(b"c", 11), 1)),
+        "/list.txt": (200, {"Content-Type": "text/plain"}, f"\ufeff{site.url}/d\r\n\r\n{site.url}/huge\r\n".encode()),
+        "/list.txt.gz": (200, {"Content-Type": "application/gzip"}, gzip.compress(f"{site.url}/e".encode())),
+        "/too-large.xml.gz": (200, {}, gzip.compress(xml(b"f", 53), 1)),
+    }
+    index = "".join(f"<sitemap><loc>{site.url}{path}</loc></sitemap>" for path in parts)
+    site.routes = {
+        **parts,
+        **{f"/{name}": site.page(story(f"clerk {name}")) for name in "abcdef"},
+        "/huge": (200, {}, site.page(story("giant"))[2] + b" " * 11_000_000),
+        "/all.xml": (200, {}, f"<sitemapindex>{index}</sitemapindex>".encode()),
+    }
+    source = f"site:{site.url}/all.xml"
+    crawled = hunter(source).crawl_site(source)
+    assert paths(site, crawled) == ["/a", "/b", "/c", "/d", "/e"]
+    assert f"the sitemap {site.url}/too-large.xml.gz: it is larger than 52,428,800 bytes" in crawled.error
+    assert [corpus.passages for corpus in named_corpora(lake)] == [5]
+
+
+def test_directives_addressed_to_winohunt_are_obeyed_and_a_socks_proxy_is_ignored(site, hunter, monkeypatch):
+    for name in ("all_proxy", "http_proxy"):
+        monkeypatch.setenv(name, site.url.replace("http", "socks5"))
+    pages = {
+        "/meta": site.page(story("hermit"), head='<meta name="WinoHunt" content="noindex">'),
+        "/header": (200, {"X-Robots-Tag": "winohunt: noindex"}, site.page(story("monk"))[2]),
+        "/text": (200, {"Content-Type": "text/plain", "X-Robots-Tag": "noindex"}, story("nun").encode()),
+        "/other": (200, {"X-Robots-Tag": "otherbot: nofollow, noindex"}, site.page(story("clerk"))[2]),
+    }
+    site.routes = {**pages, "/": site.page(story("host"), links=pages)}
+    assert paths(site, hunter(f"site:{site.url}").crawl_site(f"site:{site.url}")) == ["/", "/other"]
+
+
 def test_a_site_whose_robots_file_fails_is_not_crawled(site, hunter, lake):
     site.routes = {"/robots.txt": (503, {"Retry-After": "3600"}, b""), "/": site.page(story("clerk"))}
     (searched,) = hunter(f"site:{site.url}").search((REFUSED,))

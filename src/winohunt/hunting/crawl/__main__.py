@@ -10,7 +10,7 @@ from winohunt.hunting.crawl.spider import crawl
 
 
 def _end_with_parent() -> None:
-    """A crawl whose parent was killed must not go on asking the network."""
+    """Exit when the parent closes standard input, so that a crawl stops when its parent is killed."""
     os.read(0, 1)
     os._exit(1)
 

@@ -1,4 +1,4 @@
-"""Runs a crawl in a child process, since Twisted's reactor cannot start twice in one."""
+"""Runs a crawl in a child process, because Twisted's reactor can start only once in a process."""
 
 import os
 import pickle
@@ -13,7 +13,7 @@ from winohunt.hunting.crawl.messages import Crashed, Finished, Orders, Report
 
 
 def run_crawl(orders: Orders) -> Iterator[Report]:
-    """Give the crawl's reports as they come. The orders may hold credentials, so they travel by a pipe."""
+    """Yield the crawl's reports as they arrive. The orders may hold credentials, so they are sent through a pipe."""
     command = [sys.executable, "-P", "-m", "winohunt.hunting.crawl"]
     # The child must find a source's class wherever this process did.
     environment = {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, sys.path))}

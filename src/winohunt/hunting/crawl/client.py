@@ -1,4 +1,4 @@
-"""Sends requests over the network: guarded, within robots.txt, the pace and the budget, and with retries."""
+"""Sends requests with retries, subject to the private-host guard, robots.txt, the delay and the request budget."""
 
 import asyncio
 import time
@@ -41,7 +41,7 @@ def redirect_of(response: Response) -> str | None:
 
 
 class Client:
-    """Scrapy's own middlewares let requests pass while robots.txt loads, and ignore Crawl-delay and Retry-After."""
+    """Replaces Scrapy's middlewares, which skip robots.txt while it loads and ignore Crawl-delay and Retry-After."""
 
     def __init__(self, network: Network, download: Download) -> None:
         self._requests = 0
@@ -52,8 +52,8 @@ class Client:
         self._ips: dict[str, asyncio.Task[list[str]]] = {}
         self._robots: dict[Origin, asyncio.Task[Protego]] = {}
 
-    async def get(self, address: str, obeys_robots: bool = True) -> Response:
-        """A redirect is not followed, since its target needs every check again."""
+    async def get(self, address: str, obeys_robots: bool = True, most_bytes: int = MOST_BYTES) -> Response:
+        """Fetch one address. The caller follows any redirect, because its target must pass every check too."""
         origin = origin_of(address)
         self._check_budget()
         await self._admit(origin)
@@ -65,11 +65,11 @@ class Client:
         for attempt in range(ATTEMPTS - 1):
             backoff = _FIRST_BACKOFF * 2**attempt
             try:
-                return await self._send(address, origin, backoff)
+                return await self._send(address, origin, backoff, most_bytes)
             except Unavailable:
                 self._check_budget()
                 await asyncio.sleep(backoff)
-        return await self._send(address, origin, _FIRST_BACKOFF * 2**ATTEMPTS)
+        return await self._send(address, origin, _FIRST_BACKOFF * 2**ATTEMPTS, most_bytes)
 
     def finish(self) -> Finished:
         resting = {host: time.time() + pacer.owed for host, pacer in self._pacers.items() if pacer.owed > 0}
@@ -87,7 +87,7 @@ class Client:
         pin(origin.host, ips)
 
     async def _read_robots(self, address: str) -> Protego:
-        """As RFC 9309 says, a missing file allows all, and one that cannot be fetched allows nothing."""
+        """As RFC 9309 says, a missing robots.txt allows everything, and one that cannot be fetched allows nothing."""
         pacer = self._pacers[origin_of(address).host]
         for _ in range(MOST_REDIRECTS + 1):
             try:
@@ -104,19 +104,20 @@ class Client:
             address = target
         raise Refused("robots.txt: too many redirects")
 
-    async def _send(self, address: str, origin: Origin, backoff: float) -> Response:
+    async def _send(self, address: str, origin: Origin, backoff: float, most_bytes: int) -> Response:
         authorization = self._network.authorizations.get(origin)
-        request = Request(address, headers={"Authorization": authorization} if authorization else None)
+        headers = {"Authorization": authorization} if authorization else None
+        request = Request(address, headers=headers, meta={"download_maxsize": most_bytes})
         pacer = self._pacers[origin.host]
         async with pacer.turn(self._check_budget):
             self._requests += 1
             try:
                 response = await self._download(request)
             except (DownloadCancelledError, IgnoreRequest) as error:  # how Scrapy enforces its size limits
-                raise Refused(f"it is larger than {MOST_BYTES:,} bytes") from error
+                raise Refused(f"it is larger than {most_bytes:,} bytes") from error
             except DownloadTimeoutError as error:
                 raise Unavailable(f"no whole answer within {self._network.timeout:g} s") from error
-            except Exception as error:  # Twisted, OpenSSL and each decompressor have their own
+            except Exception as error:  # Twisted, OpenSSL and each decompressor raise different classes
                 raise Unavailable(_cause(error)) from error
             if response.status not in (408, 429) and response.status < 500:
                 return response
@@ -125,7 +126,7 @@ class Client:
                 pacer.pause(backoff if asked is None else asked)
             if response.status == 429:
                 pacer.slow_to(_FIRST_BACKOFF)
-            raise Unavailable(f"the server answered {response.status}")
+            raise Unavailable(f"the server answered {response.status}", response.status)
 
     def _check_budget(self) -> None:
         if self._requests >= self._network.budget:

@@ -1,13 +1,17 @@
-"""Why an address gave nothing."""
+"""The reasons why a request can give no content."""
 
 
 class Refused(Exception):
-    """It will give nothing next time either: forbidden, gone, private, too large or no page."""
+    """A lasting failure, which is stored: the address is forbidden, gone, private, too large or not a page."""
 
 
 class Unavailable(Exception):
-    """It may work later, so this is never kept, and the next run asks again."""
+    """A failure that may pass. It is never stored, so the next run sends the request again."""
+
+    def __init__(self, cause: str, status: int | None = None) -> None:
+        super().__init__(cause)
+        self.status = status
 
 
 class BudgetSpent(Unavailable):
-    """The run may send no more requests."""
+    """The run has sent the `hunt.budget` requests that it may."""

@@ -17,7 +17,7 @@ SCHEME = "index"
 
 
 def index_request(index: Retriever, queries: Sequence[Query], limit: int, exclusion: Exclusion) -> Request:
-    """The search travels in `meta`, which no link or redirect can set."""
+    """Build the request for a local search. The search is in `meta`, so no link or redirect can start one."""
     return Request(f"{SCHEME}://local/", meta={"search": (index, queries, limit, exclusion)})
 
 

@@ -1,4 +1,4 @@
-"""What a crawl is told, and what it reports."""
+"""The messages between a run and its crawl process: `Orders` go in, and `Report`s come out."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,7 +14,7 @@ from winohunt.hunting.sources.service import SearchService
 
 @dataclass(frozen=True)
 class Network:
-    """How a crawl may use the network. It uses the responses in `lake` of crawls that began after `fresh_since`."""
+    """A crawl's network settings. It reuses the responses in `lake` from crawls that began after `fresh_since`."""
 
     user_agent: str
     guard: Guard
@@ -36,7 +36,7 @@ class Site:
 
 @dataclass(frozen=True)
 class Orders:
-    """Every query goes to every index and service."""
+    """The work for one crawl. Every query is sent to every index and every service."""
 
     queries: tuple[Query, ...] = ()
     limit: int = 10
@@ -73,7 +73,7 @@ class SitePage:
 
 @dataclass(frozen=True, slots=True)
 class SiteEnd:
-    """Follows the site's last page."""
+    """The report that follows the site's last page."""
 
     error: str | None = None
     is_failed: bool = False
@@ -83,7 +83,7 @@ class SiteEnd:
 class Finished:
     """The last report of a crawl that did all its work.
 
-    It sent `requests` over the network, and `not_before` gives the time until which each host is still owed a rest.
+    `requests` counts the requests sent. `not_before` gives the earliest time for the next request to each host.
     """
 
     requests: int = 0

@@ -1,4 +1,4 @@
-"""Keeps the pace that a host is owed."""
+"""Spaces out the requests to one host."""
 
 import asyncio
 import re
@@ -15,7 +15,7 @@ MOST_AT_ONCE = 8
 
 
 class Pacer:
-    """With a delay, a host has one request at a time, and the delay runs from its answer. So a slow host gets fewer."""
+    """With a delay, requests go one at a time, and the delay counts from each answer, so a slow host gets fewer."""
 
     def __init__(self, delay: float) -> None:
         self._delay = delay
@@ -36,7 +36,7 @@ class Pacer:
 
     @asynccontextmanager
     async def turn(self, check: Callable[[], None]) -> AsyncIterator[None]:
-        """Wait for a turn. `check` may raise to give it up, and is last called just as the turn begins."""
+        """Wait until a request may be sent. `check` is called during and after the wait, and may raise to cancel."""
         async with self._queue:
             await self._wait(check)
             self._active += 1

@@ -1,4 +1,4 @@
-"""Twisted's name resolver, limited to the addresses that the guard has seen."""
+"""A name resolver for Twisted that returns only the IP addresses that the guard has checked."""
 
 import asyncio
 import socket
@@ -25,7 +25,7 @@ def pin(host: str, ips: Sequence[str]) -> None:
 
 @implementer(IHostnameResolver)
 class PinnedResolver:
-    """It asks no name server, so a name cannot resolve to one address for the guard and another for the connection."""
+    """Makes no DNS query, so a name cannot resolve to one address for the guard and another for the connection."""
 
     def __init__(self, reactor: Any) -> None:
         self._reactor = reactor

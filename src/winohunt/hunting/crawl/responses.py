@@ -1,4 +1,4 @@
-"""The responses that the lake keeps, one file each, so that a rerun asks nothing and a killed crawl resumes."""
+"""Stores web responses in the lake, one file each, so that a rerun sends no request and a killed crawl resumes."""
 
 import gzip
 import time
@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 from winohunt.lake.store import Lake
 
 FOLDER = "responses"
-# Raise with any change to what is kept of a page.
-RESPONSES_VERSION = 1
+# Raise this with any change to what is stored of a page.
+RESPONSES_VERSION = 2
 
 
 class Answer(BaseModel, frozen=True):
@@ -36,7 +36,7 @@ class _Kept(BaseModel):
 
 
 class Responses:
-    """A response is as old as the crawl that fetched it. So `last_expired_crawl` changes just when any expires."""
+    """A response is dated by the start of its crawl, so `last_expired_crawl` changes exactly when one expires."""
 
     def __init__(self, lake: Lake, fresh_since: float) -> None:
         self._lake, self._fresh_since = lake, fresh_since * 1000

@@ -41,18 +41,19 @@ class Searcher:
 
     @asynccontextmanager
     async def _asking(self) -> AsyncIterator[Ask]:
-        """Any failure becomes a `SearchError`. Replies that caused it are dropped, or they would cause it again."""
+        """Turn any failure into a `SearchError`, and drop the stored replies that would cause it again."""
         used: list[str] = []
         try:
             yield lambda url: self._fetcher.reply(url, used)
         except Unavailable as fault:
-            raise SearchError(str(fault)) from fault
+            remedy = self._service.rate_limit_remedy if fault.status == 429 else ""
+            raise SearchError(f"{fault}; {remedy}" if remedy else str(fault)) from fault
         except OSError:  # the lake's fault, not the service's
             raise
         except Exception as error:
             await self._fetcher.forget(used)
-            is_worded = isinstance(error, SearchError | Refused)
-            raise SearchError(str(error) if is_worded else f"{type(error).__name__}: {error}") from error
+            has_clear_message = isinstance(error, SearchError | Refused)
+            raise SearchError(str(error) if has_clear_message else f"{type(error).__name__}: {error}") from error
 
     async def _search(self, place: int, query: Query) -> Searched:
         try:

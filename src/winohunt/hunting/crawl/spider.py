@@ -16,12 +16,12 @@ from winohunt.hunting.crawl.pacing import MOST_AT_ONCE
 from winohunt.hunting.crawl.resolver import PinnedResolver
 from winohunt.hunting.sources.exclusion import Exclusion
 
-# A request costs more than a local search, so each carries many.
+# A Scrapy request costs more than a local search, so each request carries many queries.
 QUERIES_PER_REQUEST = 200
 
 
 def scrapy_settings(network: Network | None) -> dict[str, object]:
-    """Extensions and middlewares are listed in full, so that no later Scrapy adds a port, a proxy or a redirect."""
+    """List every extension and middleware, so that a new Scrapy default cannot open a port, use a proxy or redirect."""
     closed = ["data", "file", "ftp", "s3", *(() if network else ("http", "https"))]
     settings: dict[str, object] = {
         "LOG_LEVEL": "ERROR",
@@ -42,7 +42,7 @@ def scrapy_settings(network: Network | None) -> dict[str, object]:
 
 
 class HuntSpider(Spider):
-    """It awaits its responses instead of naming callbacks, since a search's outcome needs all its pages, in order."""
+    """Awaits its responses instead of using callbacks, because a search's result needs all of its pages, in order."""
 
     name = "winohunt"
 
@@ -74,7 +74,7 @@ class HuntSpider(Spider):
                     self._send(Searched(source, place, found))
 
     async def _hunt_on_the_web(self, network: Network) -> Finished:
-        # These bring in trafilatura and the lake, which a local hunt does without.
+        # Imported here because they load trafilatura and pyarrow, which a local search does not need.
         from winohunt.hunting.crawl.fetcher import Fetcher
         from winohunt.hunting.crawl.searching import Searcher
         from winohunt.hunting.crawl.site import SiteCrawl

@@ -1,4 +1,4 @@
-"""The entries of `hunt.sources`, and all that another package needs to add a search service."""
+"""The entries of `hunt.sources`, and the classes that another package needs to add a search service."""
 
 from winohunt.hunting.sources.pinning import pin_sources
 from winohunt.hunting.sources.service import Ask, Hit, Reply, SearchError, SearchService

@@ -1,4 +1,4 @@
-"""Web addresses, in the one spelling by which they are checked, fetched and kept."""
+"""Normalises web addresses, so that the same form is checked, fetched and stored."""
 
 import re
 from typing import NamedTuple

@@ -26,7 +26,7 @@ def authorization(address: str) -> str | None:
 
 
 def _from_airflow(connection_id: str) -> str:
-    # Stages import no Airflow: its connections are asked only in a process that it already runs.
+    # Stages never import Airflow, so its connections are consulted only in a process that has already loaded it.
     if (sdk := sys.modules.get("airflow.sdk")) is None:
         return ""
     try:

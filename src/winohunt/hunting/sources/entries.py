@@ -25,7 +25,7 @@ _SECRET_PARAMETER = re.compile(
 
 @dataclass(frozen=True)
 class WebSource:
-    """An entry that reads the network: a search service, or with none, a site to crawl."""
+    """An entry that uses the network: a search service, or a site to crawl if `service` is None."""
 
     url: str
     service: SearchService | None
@@ -47,7 +47,7 @@ def read_web_source(source: str) -> WebSource:
     kind, _, url = source.partition(":")
     where = f"hunt.sources: {_without_secrets(source)}"
     service = None if kind == "site" else _service(kind, where)
-    # A password with a slash in it looks like a port and a path. `/@ann` is a path.
+    # Strip any `user:password@`, even if the password holds a slash. A path such as `/@ann` is left alone.
     anonymous = re.sub(r"^([^/]*//)([^/]*|[^/]*:.*[^/])@", r"\1", url)
     try:
         address = web_address(anonymous)
@@ -61,7 +61,7 @@ def read_web_source(source: str) -> WebSource:
 
 
 def _without_secrets(source: str) -> str:
-    """A password may hold any character, so all before the last `@` is left out, and so are the parameters."""
+    """Hide the query string and everything before the last `@`, since a password may hold any character."""
     return re.sub(r"\?.*", "?...", re.sub(r"^(.*?://|\w+:)?.*@", r"\1...@", source))
 
 

@@ -32,7 +32,7 @@ def read_host(entry: str) -> tuple[str, int | None]:
 
 
 class Guard:
-    """A source vouches for its own port only, so a search engine on localhost opens no other service there."""
+    """Configuring a source allows only that source's port, so one on localhost exposes no other local service."""
 
     def __init__(self, sources: Iterable[str], private_hosts: Iterable[str]) -> None:
         self._configured = set(map(read_host, private_hosts))
@@ -45,5 +45,5 @@ class Guard:
         return not self._configured.isdisjoint({(origin.host, origin.port), (origin.host, None)})
 
     def allows(self, origin: Origin, ips: Iterable[str]) -> bool:
-        """`ips` are all that the host's name resolves to, since a connection may go to any of them."""
+        """`ips` holds every address of the host. All must be public, because a connection may go to any of them."""
         return self.is_configured(origin) or all(map(is_public, ips))

@@ -52,7 +52,7 @@ class _Answer(BaseModel):
 
 
 def wiki_queries(query: Query, has_cirrus: bool) -> list[str]:
-    """The best few choices of one word for each term, since MediaWiki's search cannot group alternatives.
+    """Write the best few phrasings, each with one word for each term. MediaWiki's search has no OR groups.
 
     Only lower-case words are sent, so none can be an operator, a keyword or a namespace.
     """
@@ -62,7 +62,7 @@ def wiki_queries(query: Query, has_cirrus: bool) -> list[str]:
         choices = heapq.nsmallest(MOST_PHRASINGS, longer, key=lambda choice: choice[0])
     is_inflected = any(term.forms != set(term.words) for term in query.terms)
     shape = f'"{{}}"~{_SLOP}{"~" if is_inflected else ""}' if has_cirrus else "{}"
-    # A query that is cut finds more pages, and snippets are still cut by the whole of it.
+    # Shortening a long query only finds more pages. Snippets must still match the whole query.
     phrasings = (
         wrap(" ".join(WORD.findall(" ".join(words).lower())), LONGEST_QUERY - len(shape)) for _, words in choices
     )
@@ -70,7 +70,7 @@ def wiki_queries(query: Query, has_cirrus: bool) -> list[str]:
 
 
 def api_addresses(url: str) -> list[str]:
-    """Where the API may be, given its own address, the wiki's or an article's."""
+    """List the likely addresses of `api.php`, given the address of the API, the wiki or an article."""
     parts = urlsplit(url)._replace(query="")
     if parts.path.endswith("/api.php"):
         return [parts.geturl()]

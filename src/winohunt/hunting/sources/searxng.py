@@ -1,5 +1,6 @@
 """`searxng:URL`: a self-hosted metasearch engine."""
 
+import re
 from collections.abc import AsyncIterator
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -10,6 +11,8 @@ from winohunt.hunting.sources.service import Ask, Hit, SearchError, SearchServic
 from winohunt.words import WORD
 
 MOST_RESULT_PAGES = 10
+# With `link_token` on, the limiter redirects a client that is not a browser to the start page instead of answering 429.
+_START_PAGE = re.compile(r'<meta name="generator" content="searxng')
 
 
 class _Result(BaseModel):
@@ -29,12 +32,19 @@ def searxng_query(query: Query) -> str:
 
 
 class Searxng(SearchService):
+    rate_limit_remedy = (
+        "SearXNG's limiter allows four JSON requests an hour. Set `server.limiter` and `server.public_instance` to "
+        "false in its settings.yml, or add this machine's address to `botdetection.ip_lists.pass_ip` in limiter.toml"
+    )
+
     async def search(self, query: Query, ask: Ask) -> AsyncIterator[Hit]:
         seen: set[str] = set()
         for page in range(1, MOST_RESULT_PAGES + 1):
             reply = await ask(self._address(query, page))
             if reply.status == 403:
                 raise SearchError("SearXNG answered 403; add `json` to `search.formats` in its settings.yml")
+            if reply.status == 200 and _START_PAGE.search(reply.text):
+                raise SearchError(f"the request was sent to SearXNG's start page; {self.rate_limit_remedy}")
             found = reply.read(_Results)
             if page == 1 and not found.results and found.unresponsive_engines:
                 raise SearchError(f"no results, and these engines did not answer: {found.unresponsive_engines}")
@@ -47,7 +57,7 @@ class Searxng(SearchService):
                 yield hit
 
     def _address(self, query: Query, page: int) -> str:
-        """Parameters in the source's own address, such as `engines`, are passed on."""
+        """Parameters in the source's address, such as `engines`, are passed on."""
         url = urlsplit(self.url)
         asked = {"q": searxng_query(query), "format": "json", "pageno": page}
         parameters = urlencode({"language": "en", **dict(parse_qsl(url.query)), **asked})

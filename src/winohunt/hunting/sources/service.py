@@ -1,4 +1,4 @@
-"""What a search service implements. Other packages name theirs in the entry-point group `winohunt.sources`."""
+"""The interface of a search service. Other packages register theirs in the entry-point group `winohunt.sources`."""
 
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -19,7 +19,7 @@ class SearchError(WinohuntError):
 
 @dataclass(frozen=True, slots=True)
 class Hit:
-    """A result: the page that snippets are cut from. Without a `title`, the page's own is used."""
+    """A result: the page that snippets are cut from. Without a `title`, the page's HTML title is used."""
 
     url: str
     title: str | None = None
@@ -34,7 +34,7 @@ class Reply:
     text: str
 
     def read(self, model: type[M]) -> M:
-        """The reply's JSON. Any other reply is a `SearchError`."""
+        """Parse the reply's JSON as `model`. Raise `SearchError` if it does not fit or the status is not 200."""
         if self.status != 200:
             raise SearchError(f"the service answered {self.status}")
         try:
@@ -45,7 +45,7 @@ class Reply:
             raise SearchError(f"the reply is not the JSON that was expected ({cause}); check the address") from error
 
 
-# Sends a GET request, with the crawl's pace, budget, guard and credentials, or gives the reply that the lake keeps.
+# Sends a GET request, with the crawl's delay, budget, guard and credentials, or returns the reply stored in the lake.
 Ask = Callable[[str], Awaitable[Reply]]
 
 
@@ -53,13 +53,15 @@ class SearchService(ABC):
     """The source `KIND:URL`. Raise `version` with any change to its results, so that stored ones are not reused."""
 
     version: ClassVar[int] = 1
+    # Added to the error when the service keeps answering 429.
+    rate_limit_remedy: ClassVar[str] = ""
 
     def __init__(self, url: str) -> None:
         self.url = url
 
     async def prepare(self, ask: Ask) -> None:  # noqa: B027 (most services need nothing)
-        """Learn what every search needs. It is called once in each crawl, before any search."""
+        """Fetch anything that all searches share. It is called once in each crawl, before any search."""
 
     @abstractmethod
     def search(self, query: Query, ask: Ask) -> AsyncIterator[Hit]:
-        """Give results, best first. They are read only until there are enough, so ask for each page in turn."""
+        """Yield results, best first. The caller stops when it has enough, so request one result page at a time."""

@@ -24,6 +24,22 @@ CREATE OR REPLACE VIEW all_labels AS SELECT * EXCLUDE (empty) FROM (
     UNION ALL BY NAME FROM table_files('*', 'labels')
 ) SEMI JOIN versions USING (version);
 
+CREATE OR REPLACE VIEW user_columns AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::BIGINT AS "position", NULL::VARCHAR AS "name", NULL::VARCHAR AS "value",
+        NULL::VARCHAR AS "version", NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files(getvariable('version'), 'user_columns')
+);
+
+CREATE OR REPLACE VIEW all_user_columns AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::BIGINT AS "position", NULL::VARCHAR AS "name", NULL::VARCHAR AS "value",
+        NULL::VARCHAR AS "version", NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files('*', 'user_columns')
+) SEMI JOIN versions USING (version);
+
 CREATE OR REPLACE VIEW queries AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "query", NULL::BIGINT AS "rank",

@@ -19,8 +19,8 @@ from winohunt.winograd.task import TASK
 PUBLISHED = [table for table in TASK.tables if table.is_published]
 TEXTS = ["I thanked him because he was helpful.", "We thanked her because she was grateful."]
 PROBLEMS = (
-    "text,candidate1,candidate2,answer\n"
-    "Nora thanked Edith because [she] was helpful.,Nora,Edith,B\n"
+    "text,candidate1,candidate2,answer,topic\n"
+    "Nora thanked Edith because [she] was helpful.,Nora,Edith,B,help\n"
     "Nora thanked Edith because [she] was grateful.,Nora,Edith,A\n"
 )
 
@@ -61,7 +61,10 @@ def test_sound_tables_pass(waiting):
     assert failures(waiting) == set()
 
 
-@pytest.mark.parametrize("table", PUBLISHED, ids=lambda table: table.name)
+# No other table shows whether the source file had further columns, so an empty `user_columns` is always valid.
+@pytest.mark.parametrize(
+    "table", [each for each in PUBLISHED if each.name != "user_columns"], ids=lambda table: table.name
+)
 def test_emptying_any_table_is_rejected_and_leaves_latest_alone(run, table):
     before = versions.read_latest(run.lake, "exam", "cheap")
     run.lake.write_table(f"{run.folder}/{table.name}.parquet", table.schema.empty_table())

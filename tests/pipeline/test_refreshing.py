@@ -1,11 +1,17 @@
+from datetime import UTC, datetime
+
 import pytest
-from tests.pipeline.support import problem_lines
+from tests.pipeline.support import problem_lines, scores
 
 from winohunt.errors import WinohuntError
+from winohunt.lake.collections import Source, add_snapshot
+from winohunt.lake.snapshots import read_blob
+from winohunt.lake.versions import read_version_table
 from winohunt.pipeline.backlog import Order, earlier_outcome, unsolved
 from winohunt.pipeline.job import make_job
 from winohunt.pipeline.refreshing import refresh
 from winohunt.winograd.problems.known import KNOWN, KnownCollection
+from winohunt.winograd.task import TASK
 
 TEN = problem_lines(range(10)).encode()
 
@@ -82,3 +88,21 @@ def test_every_snapshot_is_due_for_each_experiment_until_it_is_published_or_reje
 def test_a_source_that_lost_inner_rows_or_was_replaced_is_not_taken_for_cut_short(offer, check, numbers):
     offer.body = problem_lines(numbers).encode()
     assert check()
+
+
+def test_a_snapshot_from_before_user_columns_is_kept_until_its_file_changes(desk):
+    table = "text,candidates,topic\nThe jug hit the tile and [it] broke.,the jug|the tile,%s\n"
+    source = Source(address=desk.write("exam.csv", table % "pots"))
+    read = TASK.read(source)
+    earlier = {name: read.tables[name] for name in ("problems", "labels")}
+    add_snapshot(desk.lake, "exam", source, "winograd", read.sha256, earlier, datetime(2024, 1, 1, tzinfo=UTC))
+    assert not refresh(desk.lake, "exam")[1]
+    desk.write("scores.csv", scores(1))
+    version = desk("run", "exam", "--experiment", "cheap.toml", "--no-airflow", "--json").json["version"]
+    assert read_version_table(desk.lake, version, "user_columns").num_rows == 0
+    desk.write("exam.csv", table % "floors")
+    snapshot, is_new = refresh(desk.lake, "exam")
+    assert is_new
+    assert read_blob(desk.lake, snapshot.tables["user_columns"]).to_pylist() == [
+        {"position": 0, "name": "topic", "value": "floors"}
+    ]

@@ -75,7 +75,7 @@ def add_snapshot(
         standing = next((each for each in reversed(known) if each.as_of <= as_of), None)
         if standing and standing.sha256 == sha256:
             store_blobs(lake, tables)  # mends a damaged blob
-        if standing and _holds(lake, standing, tables):
+        if standing and _holds(lake, standing, sha256, tables):
             snapshot = standing
         elif standing and standing.as_of == as_of:
             raise InputError(
@@ -93,11 +93,12 @@ def add_snapshot(
         return snapshot, snapshot is not standing
 
 
-def _holds(lake: Lake, snapshot: Snapshot, tables: Tables) -> bool:
+def _holds(lake: Lake, snapshot: Snapshot, sha256: str, tables: Tables) -> bool:
+    # A snapshot stored by an earlier release lacks the newer tables. They count as a change only if the file changed.
+    if snapshot.sha256 != sha256 and any(tables[name].num_rows for name in tables.keys() - snapshot.tables.keys()):
+        return False
     # Rows are compared, since another release of Arrow writes other bytes for the same table.
-    return snapshot.tables.keys() == tables.keys() and all(
-        read_blob(lake, blob).equals(tables[name]) for name, blob in snapshot.tables.items()
-    )
+    return all(name in tables and read_blob(lake, blob).equals(tables[name]) for name, blob in snapshot.tables.items())
 
 
 def _path(name: str, as_of: datetime) -> str:

@@ -66,6 +66,13 @@ class Row:
         items = cell if isinstance(cell, list) else _split_list(self.text(column), column)
         return [trim(_as_text(item, column)) for item in items]
 
+    def others(self, known: str) -> dict[str, str]:
+        """The non-empty cells, as text, of the columns whose names do not match the regular expression `known`."""
+        texts = (
+            (name, _any_as_text(cell)) for name, cell in self.cells.items() if name and not re.fullmatch(known, name)
+        )
+        return {name: text for name, text in texts if text}
+
     def numbered(self, prefix: str) -> dict[int, str]:
         """The names of the columns `<prefix>_<number>`, by rising number."""
         parts = (column.rpartition("_") for column in self.cells)
@@ -83,6 +90,15 @@ def _as_text(cell: object, column: str) -> str:
     if isinstance(cell, list | dict | bytes):
         raise RowError(f"{column} is not a single value; give text or a number")
     return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+
+
+def _any_as_text(cell: object) -> str:
+    """Unlike `_as_text` this refuses nothing, because a column that no reader uses must not make a row bad."""
+    if isinstance(cell, list | dict):
+        cell = json.dumps(cell, ensure_ascii=False, default=str) if cell else ""
+    elif isinstance(cell, bytes):
+        cell = cell.decode(errors="replace")
+    return trim(_SURROGATE.sub("\ufffd", cell) if isinstance(cell, str) else _as_text(cell, ""))
 
 
 def _split_list(text: str, column: str) -> list[object]:

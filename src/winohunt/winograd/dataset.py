@@ -1,4 +1,4 @@
-"""Reads a source of pronoun problems into the `problems` and `labels` tables."""
+"""Reads a source of pronoun problems into the tables `problems`, `labels` and `user_columns`."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from winohunt.terminal import warn
 from winohunt.winograd.problems.known import KNOWN
 from winohunt.winograd.problems.reading import read_collection
 from winohunt.winograd.problems.record import SourceRow
-from winohunt.winograd.tables import LABELS, PROBLEMS, LabelRow, ProblemRow
+from winohunt.winograd.tables import LABELS, PROBLEMS, USER_COLUMNS, LabelRow, ProblemRow, UserColumnRow
 
 
 def read_dataset(source: Source) -> Dataset:
@@ -33,5 +33,8 @@ def collection_tables(rows: Sequence[SourceRow]) -> Tables:
         LABELS.name: LABELS.to_arrow(
             LabelRow(position, ids[position], row.group_id, row.source_id, row.label)
             for position, row in enumerate(rows)
+        ),
+        USER_COLUMNS.name: USER_COLUMNS.to_arrow(
+            UserColumnRow(position, *cell) for position, row in enumerate(rows) for cell in row.columns.items()
         ),
     }

@@ -47,6 +47,15 @@ class LabelRow:
 
 
 @dataclass(frozen=True, slots=True)
+class UserColumnRow:
+    """A non-empty cell of a column that the source file's layout does not use, such as a category or an author."""
+
+    position: Position
+    name: Annotated[str, About("The column's heading as lower-case words and numbers joined by `_`.")]
+    value: Annotated[str, About("The cell as text. A list is written as JSON.")]
+
+
+@dataclass(frozen=True, slots=True)
 class GivenScoreRow:
     """A candidate's score in the file that `lm.scores` names."""
 
@@ -268,6 +277,7 @@ class PredictionRow:
 
 PROBLEMS = Table("problems", ProblemRow, ("problem_id",))
 LABELS = Table("labels", LabelRow, ("position",), (PROBLEMS,))
+USER_COLUMNS = Table("user_columns", UserColumnRow, ("position", "name"), (LABELS,), may_be_empty=True)
 GIVEN_SCORES = Table("given_scores", GivenScoreRow, ("problem_id", "candidate"), is_published=False)
 GIVEN_TEXTS = Table("given_texts", GivenTextRow, ("problem_id", "source", "text"), is_published=False)
 QUERIES = Table("queries", QueryRow, ("problem_id", "query"), (PROBLEMS,), may_be_empty=True)

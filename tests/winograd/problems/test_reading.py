@@ -195,3 +195,10 @@ def test_a_misspelt_name_gets_the_nearest():
 def test_one_string_is_no_list_of_candidates():
     with pytest.raises(InputError, match="give a list"):
         make_problem(JUG["text"], "jug")
+
+
+@pytest.mark.parametrize("kind", ["jsonl", "csv", "xlsx", "parquet"])
+def test_the_other_columns_are_kept_as_text(write_table, kind):
+    extra = {"Written by": " Zoë ", "year": 2021, "tags": ["a", "b"]}
+    rows = read_collection(write_table([JUG | {"id": "7", "answer": "A"} | extra, TWIN], f"a.{kind}")).rows
+    assert [row.columns for row in rows] == [{"written_by": "Zoë", "year": "2021", "tags": '["a", "b"]'}, {}]

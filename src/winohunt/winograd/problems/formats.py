@@ -1,6 +1,7 @@
 """Chooses a file's reader: by `--format`, else by its extension and then its columns."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -36,6 +37,7 @@ def read_file(file: UserFile, format: str | None) -> Reading:
 def _read_table(file: UserFile, kind: str, layouts: Sequence[Layout[Any]]) -> Reading:
     """Each row finds its own layout, so JSON Lines files of several kinds can be joined."""
     first_row: Row | None = None
+    user_columns: dict[str, dict[str, str]] = {}
 
     def layout_of(columns: set[str]) -> Layout[Any] | None:
         return next((layout for layout in layouts if layout.matches(columns)), None)
@@ -45,12 +47,18 @@ def _read_table(file: UserFile, kind: str, layouts: Sequence[Layout[Any]]) -> Re
         first_row = first_row or row
         layout = layout_of(set(row.cells))
         assert layout is not None, "a scanner gives only rows that match the header"
+        if others := row.others(layout.reads):
+            user_columns[row.place] = others
         return layout, layout.parse(row)
 
     header = Header(lambda columns: layout_of(columns) is not None, layouts[0].columns)
     parsed = parse_each(file, SCANNERS[kind](file, header), parse)
     readings = [layout.gather([item for _, item in run]) for layout, run in groupby(parsed, key=lambda pair: pair[0])]
-    entries = [entry for reading in readings for entry in reading.entries]
+    entries = [
+        replace(entry, columns=user_columns[entry.place]) if entry.place in user_columns else entry
+        for reading in readings
+        for entry in reading.entries
+    ]
     warnings = [warning for reading in readings for warning in reading.warnings]
     if first_row and entries and all(entry.label is None for entry in entries):
         warnings += unread_answers(first_row)

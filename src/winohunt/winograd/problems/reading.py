@@ -84,7 +84,7 @@ def _collection(name: str, file: UserFile, format: str | None, count: int | None
         raise file.refusal("; ".join(["the file holds no problems", *(reading.warnings or ["add one a row"])]))
     found = group_ids(entry.problem for entry in entries if entry.group_id is None)
     rows = (
-        SourceRow(entry.problem, entry.label, entry.group_id or found[entry.problem], entry.source_id)
+        SourceRow(entry.problem, entry.label, entry.group_id or found[entry.problem], entry.source_id, entry.columns)
         for entry in entries
     )
     doubts = (f"{file.name}: {warning}" for warning in (*reading.warnings, *repeat_warnings(entries)))

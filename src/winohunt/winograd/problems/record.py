@@ -1,6 +1,7 @@
 """What a reader makes of a file."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from winohunt.hashing import digest
 
@@ -27,12 +28,13 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class SourceRow:
-    """One row of a collection. Repeated problems stay as rows of their own."""
+    """One row of a collection; a repeated problem has a row each time. `columns` holds the file's other cells."""
 
     problem: Problem
     label: int | None
     group_id: str
     source_id: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """What a reader is, and what it gives."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from winohunt.tabular import Row, RowError
@@ -21,6 +21,7 @@ class Entry:
     label: int | None
     group_id: str | None = None
     source_id: str | None = None
+    columns: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,12 +40,17 @@ class FileFormat:
 
 @dataclass(frozen=True, slots=True)
 class Layout(Generic[Item]):
-    """A set of columns, in any kind of table. `parse` raises `RowError`; `gather` makes problems of what it gave."""
+    """A set of columns, in any kind of table.
+
+    `columns` describes them for a message, and `reads` is a regular expression for their normalised names. Any other
+    column is kept as the user's. `parse` reads one row or raises `RowError`; `gather` turns its results into problems.
+    """
 
     columns: str
     matches: Callable[[set[str]], bool]
     parse: Callable[[Row], Item]
     gather: Callable[[list[Item]], Reading]
+    reads: str = ".*"
 
 
 def listed(heading: str, cases: Sequence[str]) -> list[str]:

@@ -24,4 +24,10 @@ def _gather(parsed: list[tuple[Entry, bool]]) -> Reading:
     return Reading([entry for entry, _ in parsed], [warning] if count else [])
 
 
-LAYOUT = Layout("the columns Text, Pronoun, A and B", {"text", "pronoun", "a", "b"}.issubset, _parse, _gather)
+LAYOUT = Layout(
+    "the columns Text, Pronoun, A and B",
+    {"text", "pronoun", "a", "b"}.issubset,
+    _parse,
+    _gather,
+    reads="id|text|pronoun(_offset)?|[ab](_offset|_coref)?",
+)

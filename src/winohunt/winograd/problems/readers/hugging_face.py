@@ -17,4 +17,10 @@ def _parse(row: Row) -> Entry:
     return Entry(row.place, problem, label, source_id=row.key("id") or None)
 
 
-LAYOUT = Layout("the columns text, pronoun and options", {"text", "pronoun", "options"}.issubset, _parse, Reading)
+LAYOUT = Layout(
+    "the columns text, pronoun and options",
+    {"text", "pronoun", "options"}.issubset,
+    _parse,
+    Reading,
+    reads="id|text|(pronoun|quote)(_loc)?|options|label",
+)

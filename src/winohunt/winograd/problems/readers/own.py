@@ -28,4 +28,10 @@ def _parse(row: Row) -> Entry:
     )
 
 
-LAYOUT = Layout("the columns text and candidates (or candidate1, candidate2, ...)", _matches, _parse, Reading)
+LAYOUT = Layout(
+    "the columns text and candidates (or candidate1, candidate2, ...)",
+    _matches,
+    _parse,
+    Reading,
+    reads=r"id|group|text|pronoun|start|candidates|candidate_\d+|answer|label",
+)

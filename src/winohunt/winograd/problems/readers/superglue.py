@@ -87,4 +87,10 @@ def _entry(asked: list[_Question]) -> Entry:
     return Entry(asked[0].place, problem, right[0] if right else None, source_id=source_id or None)
 
 
-LAYOUT = Layout("the columns text, span1_text, span2_text and span2_index", _matches, _parse, _gather)
+LAYOUT = Layout(
+    "the columns text, span1_text, span2_text and span2_index",
+    _matches,
+    _parse,
+    _gather,
+    reads="idx|text|(target_)?(label|span_[12]_(text|index))",
+)

@@ -18,4 +18,10 @@ def _parse(row: Row) -> Entry:
     return Entry(row.place, problem, read_answer(row.text("answer"), problem.candidates), group_id, source_id)
 
 
-LAYOUT = Layout("the columns sentence, option1 and option2", {"sentence", "option_1"}.issubset, _parse, Reading)
+LAYOUT = Layout(
+    "the columns sentence, option1 and option2",
+    {"sentence", "option_1"}.issubset,
+    _parse,
+    Reading,
+    reads=r"q_?id|sentence|option_\d+|answer",
+)

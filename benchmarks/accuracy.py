@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
-from public_sets import BERT, EVALUATION, WITH_CORPORA, PublicSets, print_table, settings
+from public_sets import BERT, EVALUATION, PublicSets, print_table, settings
 
 from winohunt.lake.table import Tables
 from winohunt.pipeline.walk import compute_tables
@@ -68,7 +68,7 @@ def paper_tables(sets: PublicSets) -> None:
     tables = solved(sets, "WSC285", experiment="paper")
     ours += [["`paper`, BERT alone", *paper_counts(tables, "lm_answer")], ["`paper`", *paper_counts(tables)]]
     ours += [["`default`", *paper_counts(solved(sets, "WSC285"))]]
-    ours += [["`default` with the corpora", *paper_counts(solved(sets, "WSC285", WITH_CORPORA))]]
+    ours += [["`default` with the corpora", *paper_counts(solved(sets, "WSC285", sets.with_corpora()))]]
     rows = [[f"Published: {system}", *counts] for system, counts in PUBLISHED.items()] + ours
     earlier = [[f"Published: {system}", f"{right} / -"] for system, right in EARLIER.items()]
     print_table(["System", "Right"], earlier + [row[:2] for row in rows])
@@ -89,8 +89,12 @@ def knowledge(sets: PublicSets, names: Sequence[str]) -> None:
     rows = []
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
-            unrelated = _unrelated_texts(solved(sets, name, WITH_CORPORA), Path(folder, "unrelated.jsonl"))
-            for title, sources in (("embedded", ()), ("with the corpora", (WITH_CORPORA,)), ("control", (unrelated,))):
+            unrelated = _unrelated_texts(solved(sets, name, sets.with_corpora()), Path(folder, "unrelated.jsonl"))
+            for title, sources in (
+                ("embedded", ()),
+                ("with the corpora", (sets.with_corpora(),)),
+                ("control", (unrelated,)),
+            ):
                 bert, default = (metrics(solved(sets, name, *sources, *model)) for model in ((BERT,), ()))
                 right = counted(bert.loc["knowledge_accuracy"]) if "knowledge_accuracy" in bert.index else "-"
                 rows.append([name, title, counted(bert.loc["knowledge_votes"]), right, _gain(bert), _gain(default)])

@@ -3,7 +3,7 @@
 import argparse
 import json
 
-from public_sets import BERT, WITH_CORPORA, PublicSets, settings
+from public_sets import BERT, PublicSets, settings
 
 from winohunt.winograd.set_up import UNTUNED_FITS
 from winohunt.winograd.training.fitting import fit_psl
@@ -15,7 +15,7 @@ def main() -> None:
     sets = PublicSets(argparse.ArgumentParser(description=__doc__))
     split, fits = sets.split(), {}
     for model in MODELS:
-        chosen = settings(WITH_CORPORA, model, "lm.adapter=none")
+        chosen = settings(sets.with_corpora(), model, "lm.adapter=none")
         fit = fit_psl(split, chosen, sets.lake)
         fits[f"{chosen.lm.model} masked"] = fit.model_dump(include={"w_knowledge", "temperature"})
     # Any other model is taken at its word, so that the knowledge overturns only its doubtful answers.

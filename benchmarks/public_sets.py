@@ -6,6 +6,9 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from costs import WINOHUNT
+
+from winohunt.hunting.corpora import named_corpora
 from winohunt.lake.store import Lake
 from winohunt.pipeline.settings import load_experiment
 from winohunt.winograd.settings import Settings
@@ -20,7 +23,6 @@ EVALUATION = {
     "WinoGrande dev": "winogrande/dev.jsonl",
 }
 TRAINING = (*(f"winogrande/train_{name}.jsonl" for name in ("s", "l", "debiased")), "dpr/train.c.txt")
-WITH_CORPORA = 'hunt.sources=["embedded", "corpus:shared"]'
 BERT = "lm.model=google-bert/bert-base-uncased"
 
 
@@ -30,10 +32,27 @@ class PublicSets:
         parser.add_argument("--lake", type=Path, default=ROOT / "build" / "lake", help="kept, so a repeat is quick")
         self.options = parser.parse_args()
         self.data, self.lake = self.options.data, Lake(self.options.lake)
-        if not self.lake.files("corpora"):
-            corpora = sorted((self.data / "corpora").glob("*.txt"))
-            command = ["corpus", "add", *corpora, "--name", "shared", "--lake", self.options.lake]
-            subprocess.run([sys.executable, "-m", "winohunt", *command], check=True, stdout=sys.stderr)
+        self.corpora = sorted((self.data / "corpora").glob("*.txt"))
+
+    def corpus(self, name: str, *paths: Path, is_general: bool = False) -> str:
+        """Add the files as a corpus, unless the lake has it. Gives its entry for `hunt.sources`."""
+        if name not in [each.name for each in named_corpora(self.lake)]:
+            command = [
+                "corpus",
+                "add",
+                *paths,
+                "--name",
+                name,
+                *["--general"] * is_general,
+                "--lake",
+                self.options.lake,
+            ]
+            subprocess.run([*WINOHUNT, *command], check=True, stdout=sys.stderr)
+        return f"corpus:{name}"
+
+    def with_corpora(self) -> str:
+        """The override that adds the six general corpora to the embedded one."""
+        return f'hunt.sources=["embedded", "{self.corpus("general", *self.corpora, is_general=True)}"]'
 
     def split(self) -> Split:
         return read_split(*([str(self.data / name) for name in names] for names in (TRAINING, EVALUATION.values())))

@@ -43,8 +43,8 @@ CREATE OR REPLACE VIEW all_user_columns AS SELECT * EXCLUDE (empty) FROM (
 CREATE OR REPLACE VIEW queries AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "query", NULL::BIGINT AS "rank",
-        NULL::VARCHAR AS "kind", NULL::VARCHAR[] AS "forms", NULL::VARCHAR AS "version",
-        NULL AS empty
+        NULL::VARCHAR AS "kind", NULL::VARCHAR[] AS "forms", NULL::BIGINT AS "candidate",
+        NULL::VARCHAR AS "version", NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files(getvariable('version'), 'queries')
 );
@@ -52,8 +52,8 @@ CREATE OR REPLACE VIEW queries AS SELECT * EXCLUDE (empty) FROM (
 CREATE OR REPLACE VIEW all_queries AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "query", NULL::BIGINT AS "rank",
-        NULL::VARCHAR AS "kind", NULL::VARCHAR[] AS "forms", NULL::VARCHAR AS "version",
-        NULL AS empty
+        NULL::VARCHAR AS "kind", NULL::VARCHAR[] AS "forms", NULL::BIGINT AS "candidate",
+        NULL::VARCHAR AS "version", NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files('*', 'queries')
 ) SEMI JOIN versions USING (version);
@@ -81,7 +81,8 @@ CREATE OR REPLACE VIEW snippets AS SELECT * EXCLUDE (empty) FROM (
         NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "query", NULL::VARCHAR AS "source",
         NULL::BIGINT AS "rank", NULL::VARCHAR AS "text_id", NULL::VARCHAR AS "text",
         NULL::VARCHAR AS "address", NULL::VARCHAR AS "title", NULL::VARCHAR AS "licence",
-        NULL::TIMESTAMPTZ AS "fetched_at", NULL::VARCHAR AS "version", NULL AS empty
+        NULL::TIMESTAMPTZ AS "fetched_at", NULL::VARCHAR AS "via_text_id", NULL::VARCHAR AS "version",
+        NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files(getvariable('version'), 'snippets')
 );
@@ -91,7 +92,8 @@ CREATE OR REPLACE VIEW all_snippets AS SELECT * EXCLUDE (empty) FROM (
         NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "query", NULL::VARCHAR AS "source",
         NULL::BIGINT AS "rank", NULL::VARCHAR AS "text_id", NULL::VARCHAR AS "text",
         NULL::VARCHAR AS "address", NULL::VARCHAR AS "title", NULL::VARCHAR AS "licence",
-        NULL::TIMESTAMPTZ AS "fetched_at", NULL::VARCHAR AS "version", NULL AS empty
+        NULL::TIMESTAMPTZ AS "fetched_at", NULL::VARCHAR AS "via_text_id", NULL::VARCHAR AS "version",
+        NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files('*', 'snippets')
 ) SEMI JOIN versions USING (version);
@@ -212,6 +214,26 @@ CREATE OR REPLACE VIEW all_evidence AS SELECT * EXCLUDE (empty) FROM (
     UNION ALL BY NAME FROM table_files('*', 'evidence')
 ) SEMI JOIN versions USING (version);
 
+CREATE OR REPLACE VIEW facts AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "text_id", NULL::VARCHAR AS "text",
+        NULL::BIGINT AS "candidate", NULL::VARCHAR AS "via_text_id", NULL::VARCHAR AS "source",
+        NULL::VARCHAR AS "address", NULL::DOUBLE AS "trust", NULL::VARCHAR AS "version",
+        NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files(getvariable('version'), 'facts')
+);
+
+CREATE OR REPLACE VIEW all_facts AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "text_id", NULL::VARCHAR AS "text",
+        NULL::BIGINT AS "candidate", NULL::VARCHAR AS "via_text_id", NULL::VARCHAR AS "source",
+        NULL::VARCHAR AS "address", NULL::DOUBLE AS "trust", NULL::VARCHAR AS "version",
+        NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files('*', 'facts')
+) SEMI JOIN versions USING (version);
+
 CREATE OR REPLACE VIEW lm_scores AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::BIGINT AS "candidate", NULL::DOUBLE AS "score",
@@ -230,11 +252,47 @@ CREATE OR REPLACE VIEW all_lm_scores AS SELECT * EXCLUDE (empty) FROM (
     UNION ALL BY NAME FROM table_files('*', 'lm_scores')
 ) SEMI JOIN versions USING (version);
 
+CREATE OR REPLACE VIEW readings AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::VARCHAR AS "problem_id", NULL::BIGINT AS "candidate", NULL::DOUBLE AS "score",
+        NULL::DOUBLE AS "shift", NULL::BOOLEAN AS "is_counted", NULL::VARCHAR AS "version",
+        NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files(getvariable('version'), 'readings')
+);
+
+CREATE OR REPLACE VIEW all_readings AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::VARCHAR AS "problem_id", NULL::BIGINT AS "candidate", NULL::DOUBLE AS "score",
+        NULL::DOUBLE AS "shift", NULL::BOOLEAN AS "is_counted", NULL::VARCHAR AS "version",
+        NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files('*', 'readings')
+) SEMI JOIN versions USING (version);
+
+CREATE OR REPLACE VIEW effects AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "text_id", NULL::BIGINT AS "candidate",
+        NULL::DOUBLE AS "effect", NULL::BOOLEAN AS "is_cited", NULL::BOOLEAN AS "is_conflict",
+        NULL::VARCHAR AS "version", NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files(getvariable('version'), 'effects')
+);
+
+CREATE OR REPLACE VIEW all_effects AS SELECT * EXCLUDE (empty) FROM (
+    SELECT
+        NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "text_id", NULL::BIGINT AS "candidate",
+        NULL::DOUBLE AS "effect", NULL::BOOLEAN AS "is_cited", NULL::BOOLEAN AS "is_conflict",
+        NULL::VARCHAR AS "version", NULL AS empty
+    WHERE false
+    UNION ALL BY NAME FROM table_files('*', 'effects')
+) SEMI JOIN versions USING (version);
+
 CREATE OR REPLACE VIEW beliefs AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::BIGINT AS "candidate", NULL::DOUBLE AS "belief",
-        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "lm_belief", NULL::VARCHAR AS "version",
-        NULL AS empty
+        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "lm_belief", NULL::DOUBLE AS "reading_belief",
+        NULL::VARCHAR AS "version", NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files(getvariable('version'), 'beliefs')
 );
@@ -242,8 +300,8 @@ CREATE OR REPLACE VIEW beliefs AS SELECT * EXCLUDE (empty) FROM (
 CREATE OR REPLACE VIEW all_beliefs AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::BIGINT AS "candidate", NULL::DOUBLE AS "belief",
-        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "lm_belief", NULL::VARCHAR AS "version",
-        NULL AS empty
+        NULL::DOUBLE AS "knowledge_belief", NULL::DOUBLE AS "lm_belief", NULL::DOUBLE AS "reading_belief",
+        NULL::VARCHAR AS "version", NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files('*', 'beliefs')
 ) SEMI JOIN versions USING (version);

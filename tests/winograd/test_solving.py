@@ -7,7 +7,8 @@ from tests.pipeline import support
 
 import winohunt
 from winohunt.lake.store import Lake
-from winohunt.winograd.solving import solution_in, solve_tables
+from winohunt.winograd.problems.reading import make_problem
+from winohunt.winograd.solving import solutions_in, solve_tables
 
 desk = support.desk
 PROBLEM = "Nora praised Ines because [she] was brave.", ["Nora", "Ines"]
@@ -81,9 +82,9 @@ def test_a_text_that_quotes_the_problem_gets_no_vote(desk):
 def test_the_papers_worked_examples(desk, text, candidates, knowledge, pairs, answer):
     texts = desk.write("texts.jsonl", json.dumps({"position": 0, "text": knowledge}))
     overrides = [given_scores(desk, -1, -1), f"hunt.sources=[file:{texts}]"]
-    tables = solve_tables(text, candidates, "paper", overrides, Lake())
+    _, tables = solve_tables([make_problem(text, candidates)], "paper", overrides, Lake())
     assert pairs <= {
         (row["mention"].split()[-1], row["entity"].split()[-1]) for row in tables["alignments"].to_pylist()
     }
-    found = solution_in(tables)
+    (found,) = solutions_in(tables)
     assert (found.knowledge_answer, found.answer, found.is_tie) == (answer, answer, False)

@@ -13,6 +13,7 @@ from winohunt.winograd.task import TASK
 
 desk = support.desk
 FAST = "--experiment", "fast", "--no-airflow", "--json"
+AS_SAMPLE = *FAST, "--set", "hunt.sources=[embedded, sample]"
 
 
 def table(run, name):
@@ -24,20 +25,21 @@ def sample_run(lake):
     return {"path": path}
 
 
-def test_real_text_of_the_embedded_corpus_votes_on_the_sample(sample_lake):
+def test_the_samples_documents_vote_and_aligned_texts_are_shown_without_counting(sample_lake):
     run = sample_run(sample_lake)
     voted = table(run, "predictions").dropna(subset="knowledge_answer")
     cited = table(run, "groundings").merge(table(run, "snippets"), on=["problem_id", "text_id"])
     assert len(voted) > 0
     assert set(cited["problem_id"]) == set(voted["problem_id"])
-    assert set(cited["source"]) == {"embedded"}
+    assert set(cited["source"]) == {"sample"}
+    assert set(table(run, "evidence").merge(table(run, "snippets"), on="text_id")["source"]) >= {"embedded"}
 
 
 def test_flipping_every_label_changes_no_answer_and_computes_only_the_predictions(desk, sample_lake):
     shutil.copytree(sample_lake, "lake")
     rows = [json.loads(line) for line in TASK.sample.read_text().splitlines()]
     flipped = (row | {"answer": next(each for each in row["candidates"] if each != row["answer"])} for row in rows)
-    run = desk("run", desk.write("flipped.jsonl", "\n".join(map(json.dumps, flipped))), *FAST).json
+    run = desk("run", desk.write("flipped.jsonl", "\n".join(map(json.dumps, flipped))), *AS_SAMPLE).json
     before, after = table(sample_run(sample_lake), "predictions"), table(run, "predictions")
     assert (before["label"] != after["label"]).all()
     assert before[["answer", "confidence"]].equals(after[["answer", "confidence"]])
@@ -47,7 +49,7 @@ def test_flipping_every_label_changes_no_answer_and_computes_only_the_prediction
 def test_the_order_of_rows_and_of_candidates_changes_no_answer(desk, sample_lake):
     rows = [json.loads(line) for line in TASK.sample.read_text().splitlines()]
     turned = (row | {"candidates": row["candidates"][::-1]} for row in reversed(rows))
-    run = desk("run", desk.write("turned.jsonl", "\n".join(map(json.dumps, turned))), *FAST).json
+    run = desk("run", desk.write("turned.jsonl", "\n".join(map(json.dumps, turned))), *AS_SAMPLE).json
     before, after = table(sample_run(sample_lake), "predictions"), table(run, "predictions")[::-1]
     last = pd.Series([len(row["candidates"]) - 1 for row in rows])
     after = after.reset_index(drop=True)

@@ -11,7 +11,10 @@ LakeOption = Annotated[
     ),
 ]
 ExperimentOption = Annotated[
-    str, typer.Option("--experiment", metavar="NAME|FILE.toml", help="default, paper, fast, or a file of settings.")
+    str,
+    typer.Option(
+        "--experiment", metavar="NAME|FILE.toml", help="default, fast, roberta, paper, or a file of settings."
+    ),
 ]
 SetOption = Annotated[
     list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="Change a setting. Repeatable.")
@@ -37,4 +40,7 @@ TaskOption = Annotated[str, typer.Option("--task", metavar="TASK", help="The kin
 DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Print what is missing, and compute nothing.")]
 AnswersOption = Annotated[
     str | None, typer.Option(metavar="FILE", help="For ComVE, the file of right answers, which are joined by id.")
+]
+CorpusOption = Annotated[
+    list[str] | None, typer.Option("--corpus", metavar="NAME", help="Look for facts in this corpus too. Repeatable.")
 ]

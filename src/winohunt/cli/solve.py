@@ -6,19 +6,23 @@ from typing import Annotated
 
 import typer
 
-from winohunt.cli.options import ExperimentOption, JsonOption, LakeOption, SetOption
+from winohunt.cli.options import CorpusOption, ExperimentOption, JsonOption, LakeOption, SetOption
 from winohunt.lake.store import Lake
-from winohunt.pipeline.settings import load_experiment
 from winohunt.results.explainer import Explainer
 from winohunt.results.printing import short_form
 from winohunt.terminal import out
-from winohunt.winograd.solving import solution_in, solve_tables
+from winohunt.winograd.problems.reading import make_problem
+from winohunt.winograd.solving import solutions_in, solve_tables
 from winohunt.winograd.task import TASK
 
 
 def solve(
     text: Annotated[str, typer.Argument(help="The text, with its pronoun in [brackets].")],
     candidates: Annotated[list[str], typer.Argument(help="Two or more things that the pronoun may refer to.")],
+    facts: Annotated[
+        list[str] | None, typer.Option("--fact", metavar="TEXT", help="Something known about them. Repeatable.")
+    ] = None,
+    corpus: CorpusOption = None,
     experiment: ExperimentOption = "default",
     overrides: SetOption = None,
     lake: LakeOption = None,
@@ -28,10 +32,11 @@ def solve(
 
     Example: winohunt solve "The jug hit the tile and [it] broke." "the jug" "the tile"
     """
-    tables = solve_tables(text, candidates, experiment, overrides or [], Lake(lake))
+    problems = [make_problem(text, candidates)]
+    setup, tables = solve_tables(problems, experiment, overrides or [], Lake(lake), facts or [], corpus or [])
     if as_json:
-        solution = solution_in(tables)
+        (solution,) = solutions_in(tables)
         print(json.dumps({"candidate": solution.candidate, **asdict(solution)}))
     else:
-        sources = load_experiment(TASK, experiment, overrides or []).settings.hunt.sources
-        out.print(short_form(*Explainer("winograd", tables.__getitem__, bool(sources)).explain([0])))
+        explainer = Explainer(TASK.name, tables.__getitem__, bool(setup.settings.hunt.sources))
+        out.print(short_form(*explainer.explain([0])))

@@ -46,7 +46,7 @@ def train(
     lake: LakeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Train an adapter for the masked scorer, then fit the PSL weights and the calibration on held-out problems.
+    """Train an adapter for the scorer, then fit the PSL weights and the calibration on held-out problems.
 
     Example: winohunt train --out my-adapter --precision bfloat16
     """

@@ -3,17 +3,20 @@
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import fields
 from functools import lru_cache
+from operator import attrgetter
 from pathlib import Path
 
 import tantivy
 
 from winohunt.hunting.query import Term
 from winohunt.hunting.snippet import Found
-from winohunt.words import WORD
+from winohunt.words import WORD, spellings
 
 # Raise with any change to what is indexed or to what a search gives.
-INDEX_VERSION = 1
+INDEX_VERSION = 2
+_FIELDS = attrgetter(*(field.name for field in fields(Found)))
 _WRITER_BYTES = 256_000_000
 
 
@@ -28,16 +31,15 @@ def _schema() -> tantivy.Schema:
 def build_index(folder: Path, passages: Iterable[Found]) -> None:
     writer = tantivy.Index(_schema(), path=str(folder)).writer(_WRITER_BYTES, num_threads=1)
     for place, passage in enumerate(passages):
-        words = [word.lower() for word in WORD.findall(passage.text)]
+        words = WORD.findall(passage.text)
         document = tantivy.Document()
-        document.add_text("words", " ".join(words))
+        named = words + WORD.findall(passage.heading or "")
+        document.add_text("words", " ".join(spelling for word in named for spelling in spellings(word)))
         # Short passages come first, since they parse best. The order is total, so segments cannot change a result.
         document.add_unsigned(
             "order", min(len(words), 255) << 54 | zlib.crc32(passage.text.encode()) >> 10 << 32 | place
         )
-        document.add_bytes(
-            "passage", json.dumps([passage.text, passage.address, passage.title, passage.licence]).encode()
-        )
+        document.add_bytes("passage", json.dumps(_FIELDS(passage)).encode())
         writer.add_document(document)
     writer.commit()
     writer.wait_merging_threads()

@@ -15,7 +15,10 @@ class Retriever(Protocol):
     """It is pickled on its way to the crawl's process."""
 
     def passages(self, terms: Sequence[Term], limit: int) -> Iterable[Found]:
-        """Up to `limit` whole passages that may hold a form of every term, the most promising first."""
+        """Up to `limit` whole passages that may hold a form of every term, the most promising first.
+
+        A capitalised form stands for a name, and need only match a word that starts with a capital.
+        """
 
 
 def find_snippets(retriever: Retriever, query: Query, limit: int) -> list[Found]:

@@ -43,6 +43,13 @@ class Screen:
         return None
 
 
+def restatement_in(text: str, problem_id: str, problem: str) -> Quotation | None:
+    """The milder screen for a fact: it fails only if it restates its own problem, or just repeats a sentence of it."""
+    if OverlapIndex([problem]).held_by(text):
+        return Quotation(problem_id, "holds 80% of a problem's words")
+    return Quotation(problem_id, "is a part of the problem") if text in " ".join(problem.split()) else None
+
+
 def _runs(text: str) -> list[int]:
     words = WORD.findall(text.lower())
     return [hash(tuple(words[start : start + RUN_WORDS])) for start in range(len(words) - RUN_WORDS + 1)]

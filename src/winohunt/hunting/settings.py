@@ -1,6 +1,6 @@
 """The `hunt` settings."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -26,6 +26,9 @@ BENCHMARK_PAGES = (
 class Hunt(Section):
     sources: tuple[str, ...] = ("embedded",)
     """Where to look: `embedded`, `corpus:NAME`, `file:PATH`, `searxng:URL`, `mediawiki:URL`, `site:URL`, or nowhere."""
+    trust: dict[str, Annotated[float, Field(ge=0, le=1)]] = Field(default_factory=dict)
+    """How far each source's facts about the candidates count, as in `{"corpus:drafts" = 0.2}`. A source with 0 is not
+    searched for names. By default a general corpus has 0, and every other source 1."""
     queries: Literal["paper", "ladder"] = "ladder"
     """The paper's queries, or those and a ladder of looser ones."""
     results: int = Field(default=10, ge=1, le=100)

@@ -66,7 +66,17 @@ class Table(Generic[R]):
         rows = list(rows)
         return pa.table({name: [getattr(row, name) for row in rows] for name in self.schema.names}, schema=self.schema)
 
+    def upgraded(self, table: pa.Table | None) -> pa.Table:
+        """A table that an earlier release stored, with nulls in the columns added since. None gives an empty table."""
+        if table is None:
+            return self.schema.empty_table()
+        for column in self.columns:
+            if column.is_nullable and column.name not in table.column_names:
+                table = table.append_column(column.name, pa.nulls(table.num_rows, column.type))
+        return table
+
     def from_arrow(self, table: pa.Table) -> list[R]:
+        table = self.upgraded(table)
         columns = [
             map(tuple, table[column.name].to_pylist())
             if pa.types.is_list(column.type)

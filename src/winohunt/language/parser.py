@@ -52,6 +52,20 @@ def parse_lazily(texts: Sequence[str]) -> "Iterator[Doc]":
     return _pipeline().pipe(texts, batch_size=128) if texts else iter(())
 
 
+def is_stop_word(word: str) -> bool:
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    return word in STOP_WORDS
+
+
+def closeness(words: Sequence[str], others: Sequence[str]) -> float:
+    """How near in meaning two sets of words come: the mean of the two best cosines between a word of each."""
+    if not words or not others:
+        return 0.0
+    cosines = np.array(list(map(_direction, words))) @ np.array(list(map(_direction, others))).T
+    return float(np.sort(cosines.max(1))[-2:].mean())
+
+
 def word_similarity(one: str, other: str) -> float:
     """The cosine of two words' vectors, or 0 if one has none."""
     return 1.0 if one == other else float(_direction(one) @ _direction(other))

@@ -81,6 +81,12 @@ def inflections(word: str, word_class: WordClass) -> frozenset[str]:
 
 
 @remembered
+def is_dictionary_word(word: str) -> bool:
+    """Whether WordNet has the word, in any inflection, as more than a proper name."""
+    return any(lemma.name().islower() for sense in _reader().synsets(word) for lemma in sense.lemmas()[:1])
+
+
+@remembered
 def noun_kind(word: str) -> Literal["male", "female", "person", "animal", "group", "thing", "unknown"]:
     """What the noun's commonest sense names."""
     senses = _senses(word, "noun", 1)

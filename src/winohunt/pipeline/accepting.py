@@ -3,6 +3,8 @@
 import getpass
 from datetime import UTC, datetime
 
+import pyarrow as pa
+
 from winohunt.errors import InputError, WinohuntError
 from winohunt.lake import versions
 from winohunt.lake.rejections import Acceptance, Rejection, read_rejections, write_acceptance
@@ -67,9 +69,12 @@ def _sound_tables(lake: Lake, manifest: Manifest) -> Validation:
     refusal = f"version {version} cannot be accepted"
     if damaged := versions.damaged_tables(lake, version, REJECTED):
         raise WinohuntError(f"{refusal}: {', '.join(damaged)} changed after it was rejected; run it again")
-    tables = LazyTables(
-        manifest.tables, lambda name: versions.read_version_table(lake, version, name, REJECTED).drop_columns("version")
-    )
+
+    def read(name: str) -> pa.Table:
+        stored = versions.read_version_table(lake, version, name, REJECTED) if name in manifest.tables else None
+        return task.published[name].upgraded(None if stored is None else stored.drop_columns("version"))
+
+    tables = LazyTables(task.published, read)
     validation = check_tables(task, tables, task.settings.model_validate(manifest.settings))
     if broken := next((check for check in validation.checks if not check.success), None):
         raise WinohuntError(f"{refusal}: its {broken.table} table is broken: '{broken.check}' fails ({broken.detail})")

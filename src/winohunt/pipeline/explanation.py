@@ -18,12 +18,13 @@ class Mark:
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    """`probability` is the model's alone, and `belief` the value after knowledge."""
+    """`probability` is the model's alone, `reading` the model's after it read facts, and `belief` the final value."""
 
     text: str
     probability: float
     belief: float | None = None
     knowledge_belief: float | None = None
+    reading: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +62,7 @@ class Alignment:
 
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """A ground rule. One without a weight was left out, because the knowledge abstained or its kind weighs nothing."""
+    """A ground rule. One without a weight did not count. `meaning` words the rule, and `cue_meanings` its cues."""
 
     rule: str
     candidate: int
@@ -71,11 +72,17 @@ class Rule:
     weight: float | None = None
     loss: float | None = None
     cues: tuple[str, ...] = ()
+    meaning: str = ""
+    cue_meanings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class FoundText:
-    """`status` says how far the text got, and `note` why it got no further. `link` is an http or https address."""
+    """`status` says how far the text got, and `note` why it got no further. `link` is an http or https address.
+
+    A fact that the model read alone has an `effect`: how far it widens `candidate`'s lead in the model's scores. With
+    `is_conflict`, another fact speaks for another candidate.
+    """
 
     text: str
     status: Literal["evidence", "kept", "dropped"]
@@ -90,6 +97,8 @@ class FoundText:
     roles: tuple[Role, ...] = ()
     alignments: tuple[Alignment, ...] = ()
     rules: tuple[Rule, ...] = ()
+    effect: float | None = None
+    is_conflict: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -59,7 +59,8 @@ class KeyedStage:
         tables = dict(self._tables)
         if self._stage.remembers:
             tables[self._stage.remembers.name] = self._results.earlier(self._stage.remembers, keys)
-        rows = _by_problem(self._stage.compute(_cases(self._stage, tables, list(keys))))
+        read = [table for table in (*self._stage.reads, self._stage.remembers) if table]
+        rows = _by_problem(self._stage.compute(cases_of(read, tables, list(keys))))
         stored = [key if self._stage.is_reusable(rows[each]) else self._for_this_run(key) for each, key in keys.items()]
         self._results.write(stored, list(keys), [rows[each] for each in keys])
 
@@ -87,12 +88,14 @@ def _compute_whole(stage: Stage[Any], tables: Tables) -> Iterable[object]:
     return [row for table in stage.writes if table.name in tables for row in table.from_arrow(tables[table.name])]
 
 
-def _cases(stage: ProblemStage[Any], tables: Tables, problem_ids: Sequence[str]) -> list[Case]:
+def cases_of(read: Iterable[Table[Any]], tables: Tables, problem_ids: Sequence[str]) -> list[Case]:
+    """Each problem's rows of the tables in `read`."""
+
     def grouped(table: Table[Any]) -> Mapping[str, list[Any]]:
         rows = tables.get(table.name, table.schema.empty_table())
         return _by_problem(table.from_arrow(rows.filter(pc.is_in(rows["problem_id"], pa.array(problem_ids)))))
 
-    rows = {table.name: grouped(table) for table in (*stage.reads, stage.remembers) if table}
+    rows = {table.name: grouped(table) for table in read}
     return [Case(each, {name: by_problem[each] for name, by_problem in rows.items()}) for each in problem_ids]
 
 

@@ -36,14 +36,16 @@ def make_request(
     The task's sample is solved only when the user names nothing at all.
     """
     chosen = load_experiment(task, experiment, overrides)
+    settings = chosen.settings
     if snapshot := _named_snapshot(task, lake, source, name):
         dataset = Dataset(snapshot.collection, snapshot.sha256, read_blobs(lake, snapshot.tables))
     else:
         dataset = task.read(source if source.address else Source(address=str(task.sample)))
         dataset = replace(dataset, name=usable_name(dataset.name))
+        settings = settings if source.address else task.for_sample(settings)
     if name is not None and name != dataset.name:
         dataset, snapshot = replace(dataset, name=checked_name(name, "collection")), None
-    return Request(task, dataset, chosen.name, task.set_up(chosen.settings, dataset.tables, lake), snapshot)
+    return Request(task, dataset, chosen.name, task.set_up(settings, dataset.tables, lake), snapshot)
 
 
 def _named_snapshot(task: Task[Any], lake: Lake, source: Source, name: str | None) -> Snapshot | None:

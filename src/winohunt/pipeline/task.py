@@ -48,6 +48,8 @@ class Task(Generic[S]):
     fetch: Callable[[S, Lake], None] = lambda _settings, _lake: None
     # The problems that are solved when the user names none.
     sample: Path | None = None
+    # Adds to the settings what only the sample needs, such as its documents.
+    for_sample: Callable[[S], S] = lambda settings: settings
     # Whether the labels may come in a second file.
     takes_answers: bool = False
     # Writes a published version's answers in the task's official format, and gives the file's path in the lake.

@@ -1,6 +1,7 @@
 """The one traversal of a stage graph: for each stage, find the missing keys, compute them, and gather the tables."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, Protocol
 
@@ -122,9 +123,14 @@ class Walk:
 
 
 def compute_tables(
-    task: Task[Any], setup: Setup[Any], collection: Tables, lake: Lake, is_cached: bool = False, until: str = ""
+    task: Task[Any],
+    setup: Setup[Any],
+    collection: Tables,
+    lake: Lake,
+    is_cached: bool = False,
+    only: Collection[str] = (),
 ) -> Tables:
-    """Walk the stages in memory, through the one named `until` or else to the end, and publish nothing.
+    """Compute the tables of every stage, or of those named in `only` and all that they read, and publish nothing.
 
     With `is_cached`, results are reused from the lake's cache and added to it. Otherwise the lake is only read.
     """
@@ -133,10 +139,13 @@ def compute_tables(
         lake.create()
     cache = lake if is_cached else MemoryStore()
     walk = Walk(task, setup, lake, {**collection, **setup.given}, tables, cache, new_run_id())
+    wanted = set(only)
+    for stage in reversed(task.stages):
+        if stage.name in wanted:
+            wanted.update(task.upstream(stage))
     for stage in task.stages:
-        walk.stage(stage.name)
-        if stage.name == until:
-            break
+        if not only or stage.name in wanted:
+            walk.stage(stage.name)
     return {table.name: tables[table.name] for table in task.tables if table.name in tables}
 
 

@@ -18,16 +18,15 @@ _FEW = 3
 def short_form(explanation: Explanation) -> Group:
     """The answer, the belief before and after knowledge, and the weightiest texts."""
     answer = plain(explanation.answer_text, f"bold {_colour(explanation.answer)}")
-    weighed = [text for text in explanation.texts if any(rule.weight for rule in text.rules)]
+    weighed = list(filter(_is_shown_first, explanation.texts))
     parts = [Text.assemble(answer, f" ({explanation.confidence:.0%})"), *_verdict(explanation)]
-    for text in weighed[:_FEW]:
-        leanings = Text(", ").join(_leaning(rule, explanation) for rule in text.rules)
-        parts += [
-            "",
-            _indented(_marked(text.text, text.marks), Text.assemble(leanings, plain(f" · {text.address}", "dim"))),
-        ]
-    if len(weighed) > _FEW:
-        parts += ["", _indented(plain(f"and {counted(len(weighed) - _FEW, 'lighter text')}", "dim"))]
+    shown = [text for place, text in enumerate(weighed) if place < _FEW or text.effect is not None]
+    for text in shown:
+        origin = plain(f" · {' · '.join(filter(None, (text.address, text.note)))}", "dim")
+        leanings = Text(", ").join(_leanings(text, explanation))
+        parts += ["", _indented(_marked(text.text, text.marks), Text.assemble(leanings, origin))]
+    if len(weighed) > len(shown):
+        parts += ["", _indented(plain(f"and {counted(len(weighed) - len(shown), 'lighter text')}", "dim"))]
     return Group(*parts)
 
 
@@ -46,6 +45,7 @@ def _sections(explanation: Explanation, is_whole: bool) -> Iterator[RenderableTy
     yield from _verdict(explanation)
     if explanation.references:
         yield from _section("People wrote", *map(plain, explanation.references))
+    yield from _texts("Evidence", list(filter(_is_shown_first, explanation.texts)), explanation, is_whole)
     if explanation.trail:
         steps = (Text(f"{step.count:,} {step.name}", "" if step.count else "dim") for step in explanation.trail)
         yield from _section("Trail", Text(" → ").join(steps))
@@ -57,13 +57,13 @@ def _sections(explanation: Explanation, is_whole: bool) -> Iterator[RenderableTy
         yield from _section("Queries", table)
     if explanation.roles:
         yield from _section("Roles in the problem", _roles(explanation.roles))
-    for status, title in {"evidence": "Evidence", "kept": "Texts kept", "dropped": "Texts dropped"}.items():
-        if texts := [text for text in explanation.texts if text.status == status]:
-            shown = texts if is_whole or status != "dropped" else texts[:_FEW]
-            parts: list[RenderableType] = [_text(text, explanation, is_whole) for text in shown]
-            if len(shown) < len(texts):
-                parts.append(plain(f"and {len(texts) - len(shown):,} more, which --all shows", "dim"))
-            yield from _section(f"{title} ({len(texts):,})", *parts)
+    for status, title in {
+        "evidence": "Aligned texts that did not count",
+        "kept": "Texts kept",
+        "dropped": "Texts dropped",
+    }.items():
+        texts = [text for text in explanation.texts if text.status == status and not _is_shown_first(text)]
+        yield from _texts(title, texts, explanation, is_whole)
     if explanation.rules:
         rules = [*(rule for text in explanation.texts for rule in text.rules if rule.formula), *explanation.rules]
         table = _grid(">Weight", ">Body", ">Loss", "Rule", "Grounding")
@@ -71,6 +71,22 @@ def _sections(explanation: Explanation, is_whole: bool) -> Iterator[RenderableTy
             figures = (f"{value:.3f}" for value in (rule.weight, rule.body, rule.loss))
             table.add_row(*figures, plain(rule.rule, "dim"), plain(rule.formula or ""))
         yield from _section("Ground rules", table)
+
+
+def _is_shown_first(text: FoundText) -> bool:
+    """Whether the text counted, or is one side of a conflict."""
+    return text.is_conflict or any(rule.weight for rule in text.rules)
+
+
+def _texts(
+    title: str, texts: Sequence[FoundText], explanation: Explanation, is_whole: bool
+) -> Iterator[RenderableType]:
+    if texts:
+        shown = texts if is_whole or texts[0].status != "dropped" else texts[:_FEW]
+        parts: list[RenderableType] = [_text(text, explanation, is_whole) for text in shown]
+        if len(shown) < len(texts):
+            parts.append(plain(f"and {len(texts) - len(shown):,} more, which --all shows", "dim"))
+        yield from _section(f"{title} ({len(texts):,})", *parts)
 
 
 def _verdict(explanation: Explanation) -> Iterator[RenderableType]:
@@ -106,12 +122,22 @@ def _text(text: FoundText, explanation: Explanation, is_whole: bool) -> Table:
         style = _style(each.candidate, each.candidate is None)
         pair = plain(each.mention, style), " ↔ ", plain(each.entity, style)
         lines.append(Text.assemble(*pair, plain(f"  {each.role}", "dim")))
-    for rule in text.rules:
-        weight = "not grounded" if rule.weight is None else f"weight {rule.weight:.3f}"
-        detail = " · ".join(filter(None, (f"{rule.rule} rule", weight, ", ".join(rule.cues))))
+    if text.effect is not None:
+        lines.append(Text.assemble("⇒ ", next(_leanings(text, explanation))))
+    for rule in (rule for rule in text.rules if rule.rule != "reading"):
+        weight = "did not count" if rule.weight is None else f"weight {rule.weight:.3f}"
+        detail = " · ".join(filter(None, (f"{rule.rule} rule", weight, rule.meaning, *rule.cue_meanings)))
         lines.append(Text.assemble("⇒ ", _leaning(rule, explanation), plain(f"  {detail}", "dim")))
     bullet.add_row(Text("•", _colour(text.candidate)), Group(*lines))
     return bullet
+
+
+def _leanings(text: FoundText, explanation: Explanation) -> Iterator[Text]:
+    """A fact's own effect, and then the rules over its alignment."""
+    if text.effect is not None and text.candidate is not None:
+        candidate = plain(explanation.candidates[text.candidate].text, _colour(text.candidate))
+        yield Text.assemble("for ", candidate, f" (score {text.effect:+.1f})")
+    yield from (_leaning(rule, explanation) for rule in text.rules if rule.rule != "reading")
 
 
 def _leaning(rule: Rule, explanation: Explanation) -> Text:

@@ -11,9 +11,12 @@ from winohunt.evaluation.checks import (
     sums_to_one,
 )
 from winohunt.hunting.screen import Screen
+from winohunt.hunting.sources.entries import is_given
 from winohunt.lake.table import Table
 from winohunt.pipeline.graph import Check
 from winohunt.winograd import tables
+from winohunt.winograd.psl.rules import READING
+from winohunt.winograd.queries.entities import ENTITY
 from winohunt.winograd.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,8 +24,9 @@ if TYPE_CHECKING:
 
 
 def _searches_missing(frames: Frames, settings: Settings) -> "Series":
-    files = sum(source.startswith("file:") for source in settings.hunt.sources)
-    expected = per_problem(frames, frames["queries"]) * (len(settings.hunt.sources) - files) + files
+    given, is_entity = sum(map(is_given, settings.hunt.sources)), frames["queries"]["kind"] == ENTITY
+    expected = per_problem(frames, frames["queries"][~is_entity]) * (len(settings.hunt.sources) - given) + given
+    expected += per_problem(frames, frames["queries"][is_entity]) * len(settings.fact_sources)
     return per_problem(frames, frames["searches"]) - expected
 
 
@@ -38,15 +42,39 @@ def _unscreened(frames: Frames, _: Settings) -> "Series":
 
 
 def _knowledge_missing(frames: Frames, settings: Settings) -> "Series":
-    kept = per_problem(frames, frames["screened"][frames["screened"]["is_kept"]])
+    queries, snippets, screened = frames["queries"], frames["snippets"], frames["screened"]
+    named = snippets.merge(queries.loc[queries["kind"] == ENTITY, ["problem_id", "query"]])[["problem_id", "text_id"]]
+    texts = screened[screened["is_kept"]].merge(named.drop_duplicates(), "left", indicator=True)
+    kept = per_problem(frames, texts[texts["_merge"] == "left_only"])  # those that cannot be facts
     judged, known = per_problem(frames, frames["entailments"]), per_problem(frames, frames["knowledge"])
-    return (known != judged.clip(upper=settings.knowledge.limit)) | ((kept > 0) != (judged > 0))
+    return (known != judged.clip(upper=settings.knowledge.limit)) | ((kept > 0) & (judged == 0))
 
 
-def _knowledge_not_kept(frames: Frames, _: Settings) -> "Series":
-    columns = ["problem_id", "text_id", "text"]
-    kept = frames["screened"].loc[frames["screened"]["is_kept"], columns]
-    return frames["knowledge"][columns].merge(kept, "left", indicator=True)["_merge"] != "both"
+def _passed_the_screen(table: Table[Any]) -> Check:
+    def measure(frames: Frames, _: Settings) -> "Series":
+        columns = ["problem_id", "text_id", "text"]
+        kept = frames["screened"].loc[frames["screened"]["is_kept"], columns]
+        return frames[table.name][columns].merge(kept, "left", indicator=True)["_merge"] != "both"
+
+    return Check(table, "each text passed the screen", measure)
+
+
+def _readings_missing(frames: Frames, _: Settings) -> "Series":
+    has_facts = per_problem(frames, frames["facts"]) > 0
+    return per_problem(frames, frames["readings"]) - per_problem(frames, frames["lm_scores"]) * has_facts
+
+
+def _counted_without_citation(frames: Frames, _: Settings) -> "Series":
+    counted, cited = frames["readings"].query("is_counted"), frames["effects"].query("is_cited")
+    return (per_problem(frames, counted) > 0) != (per_problem(frames, cited) > 0)
+
+
+def _groundings_without_basis(frames: Frames, _: Settings) -> "Series":
+    rules = frames["groundings"].dropna(subset="text_id")
+    is_read, key = rules["rule"] == READING, list(tables.EVIDENCE.key)
+    cited = frames["effects"].query("is_cited")[list(tables.EFFECTS.key)]
+    bases = ((rules[is_read], cited), (rules.loc[~is_read, key], frames["evidence"][key]))
+    return per_problem(frames, rules) - sum(per_problem(frames, rows.merge(basis)) for rows, basis in bases)
 
 
 def _quotations(frames: Frames, _: Settings) -> "Series":
@@ -86,7 +114,11 @@ CHECKS = (
     Check(tables.SNIPPETS, "has as many rows as the searches gave", _snippets_missing),
     Check(tables.SCREENED, "has each text that was found", _unscreened),
     Check(tables.KNOWLEDGE, "has the best of the judged texts, wherever a text was kept", _knowledge_missing),
-    Check(tables.KNOWLEDGE, "each text passed the screen", _knowledge_not_kept),
+    _passed_the_screen(tables.KNOWLEDGE),
+    _passed_the_screen(tables.FACTS),
+    Check(tables.READINGS, "has a row for each candidate of each problem with facts", _readings_missing),
+    Check(tables.EFFECTS, "cites a fact exactly where the reading counts", _counted_without_citation),
+    Check(tables.GROUNDINGS, "each text's rule rests on evidence or a cited fact", _groundings_without_basis),
     Check(tables.KNOWLEDGE, "no text quotes a problem", _quotations),
     _rests_on(tables.ALIGNMENTS, tables.ROLES),
     _rests_on(tables.EVIDENCE, tables.ALIGNMENTS),

@@ -13,6 +13,7 @@ HEADLINES = {
     "lm_accuracy": "Right by the language model alone",
     "knowledge_votes": "Problems on which the knowledge votes",
     "knowledge_accuracy": "Right votes",
+    "changed": "Answers changed by knowledge",
     "fixed": "Answers fixed by knowledge",
     "broken": "Answers broken by knowledge",
 }
@@ -27,6 +28,7 @@ def measure(
         *measure_choices(predictions, most_candidates),
         *(share(f"funnel_{step}", [row.problem_id in ids for row in predictions]) for step, ids in reached.items()),
         share("knowledge_votes", [row.knowledge_answer is not None for row in predictions]),
+        share("changed", [row.answer != row.lm_answer for row in predictions]),
         *(_knowledge_against_lm(labelled) if labelled else ()),
     ]
 

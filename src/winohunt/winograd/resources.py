@@ -10,5 +10,6 @@ from winohunt.winograd.psl.rules import RULES
 _ROLE_RULES_VERSION = 1
 
 PARSER = ("parser", f"{PIPELINE.name} {PIPELINE.version}, spaCy {version('spacy')}")
-ROLE_RESOURCES = (PARSER, ("wordnet", f"{PACKAGE.name} {PACKAGE.version}"), ("role_rules", str(_ROLE_RULES_VERSION)))
+WORDNET = ("wordnet", f"{PACKAGE.name} {PACKAGE.version}")
+ROLE_RESOURCES = (PARSER, WORDNET, ("role_rules", str(_ROLE_RULES_VERSION)))
 RULE_RESOURCES = (*ROLE_RESOURCES, ("psl_rules", ", ".join(f"{rule.name} {rule.version}" for rule in RULES.values())))

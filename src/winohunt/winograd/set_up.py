@@ -8,7 +8,8 @@ from pydantic import RootModel
 
 from winohunt.hunting.corpora import open_corpus
 from winohunt.hunting.sources import pin_sources
-from winohunt.hunting.sources.entries import is_corpus, is_given
+from winohunt.hunting.sources.entries import GIVEN_FACTS, is_corpus, is_given
+from winohunt.hunting.sources.pinning import resolve_trust
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
 from winohunt.language.nltk_data import fetch_nltk_data
@@ -22,7 +23,7 @@ from winohunt.winograd.dataset import collection_tables
 from winohunt.winograd.given import read_given_scores, read_given_texts
 from winohunt.winograd.psl.settings import DECLARED_WEIGHTS, Psl
 from winohunt.winograd.scoring.choosing import choose_models
-from winohunt.winograd.settings import Settings
+from winohunt.winograd.settings import Knowledge, Settings
 from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, PROBLEMS
 
 # The fits of packaged models without an adapter, by `<model> <method>`, and under `other` the one for any other.
@@ -43,7 +44,24 @@ def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings
     ):
         warn(f"the adapter was trained on {seen:,} of these problems, so accuracy on them is too high")
     psl = settings.psl.filled_from(_fit_for(models, lm.method)).filled_from(DECLARED_WEIGHTS)
-    return Setup(settings.model_copy(update={"lm": lm, "psl": psl}), models, inputs, given)
+    hunt = settings.hunt.model_copy(update={"trust": resolve_trust(settings.hunt, lake)})
+    knowledge = _with_depth(settings.knowledge, is_counted=psl.fitted("w_knowledge") > 0)
+    settings = settings.model_copy(update={"lm": lm, "psl": psl, "hunt": hunt, "knowledge": knowledge})
+    if settings.fact_sources:
+        models["ranking"] = resolve_model(settings.reader.ranking_model)
+    return Setup(settings, models, inputs, given)
+
+
+def _with_depth(knowledge: Knowledge, is_counted: bool) -> Knowledge:
+    """Aligned texts that do not count are only shown, and a shallow hunt finds enough of them for that."""
+    depth = {"parsed": 100, "shortlist": 15} if is_counted else {"parsed": 12, "shortlist": 3}
+    return knowledge.model_copy(update={name: depth[name] for name, value in knowledge if value == "auto"})
+
+
+def with_sample_documents(settings: Settings) -> Settings:
+    """A run that searches nowhere stays so."""
+    sources = tuple(dict.fromkeys([*settings.hunt.sources, "sample"])) if settings.hunt.sources else ()
+    return settings.model_copy(update={"hunt": settings.hunt.model_copy(update={"sources": sources})})
 
 
 def fetch(settings: Settings, lake: Lake) -> None:
@@ -61,7 +79,8 @@ def _given_tables(settings: Settings, collection: Tables) -> Tables:
     given = {}
     if (scores := settings.lm.scores) is not None:
         given[GIVEN_SCORES.name] = read_given_scores(Path(scores).expanduser(), settings.lm.scores_kind, collection)
-    if texts := [read_given_texts(source, collection) for source in settings.hunt.sources if is_given(source)]:
+    files = [source for source in settings.hunt.sources if is_given(source) and source != GIVEN_FACTS]
+    if texts := [read_given_texts(source, collection) for source in files]:
         given[GIVEN_TEXTS.name] = pa.concat_tables(texts)
     return given
 

@@ -1,23 +1,46 @@
 """Solves problems in memory, with the same stages as a run and no lake."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pyarrow as pa
+
+from winohunt.errors import InputError
+from winohunt.hunting.sources.entries import GIVEN_FACTS
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
+from winohunt.pipeline.graph import Case, Setup
+from winohunt.pipeline.keyed import cases_of
 from winohunt.pipeline.settings import load_experiment
 from winohunt.pipeline.walk import compute_tables
+from winohunt.tabular.texts import check_text, tidy
 from winohunt.winograd.dataset import collection_tables
 from winohunt.winograd.problems.reading import make_problem
-from winohunt.winograd.problems.record import SourceRow
-from winohunt.winograd.tables import BELIEFS, GROUNDINGS, PREDICTIONS, PROBLEMS, SNIPPETS
+from winohunt.winograd.problems.record import Problem, SourceRow
+from winohunt.winograd.psl.rules import READING
+from winohunt.winograd.settings import Settings
+from winohunt.winograd.tables import (
+    BELIEFS,
+    EFFECTS,
+    FACTS,
+    GIVEN_TEXTS,
+    GROUNDINGS,
+    PREDICTIONS,
+    PROBLEMS,
+    SNIPPETS,
+    GivenTextRow,
+)
 from winohunt.winograd.task import TASK
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """A text that speaks for a candidate, or with `is_against`, against it."""
+    """A text that speaks for a candidate, or with `is_against`, against it.
+
+    A fact that the model read has an `effect`: how far it alone widens that candidate's lead in the model's scores.
+    With `is_conflict`, another fact speaks for another candidate. A weight of 0 marks such a fact that did not count.
+    """
 
     text: str
     source: str
@@ -25,6 +48,8 @@ class Evidence:
     candidate: int
     is_against: bool
     weight: float
+    effect: float | None = None
+    is_conflict: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,38 +78,100 @@ def solve(
     experiment: str = "default",
     overrides: Sequence[str] = (),
     lake: str | Path | None = None,
+    facts: Sequence[str] = (),
+    corpus: Sequence[str] = (),
 ) -> Solution:
     """Answer one problem, whose pronoun stands in [brackets]. Models stay loaded for the next call.
 
-    Each of `overrides` reads `KEY=VALUE`, as `--set` does. `lake` is only read, for the corpora in `hunt.sources`.
+    The model reads each of `facts`, and the facts about the candidates in each corpus that `corpus` names. `lake`
+    holds those corpora, and is only read. Each of `overrides` reads `KEY=VALUE`, as `--set` does.
     """
-    return solution_in(solve_tables(text, candidates, experiment, overrides, Lake(lake)))
-
-
-def solve_tables(text: str, candidates: Sequence[str], experiment: str, overrides: Sequence[str], lake: Lake) -> Tables:
-    problem = make_problem(text, candidates)
-    collection = collection_tables([SourceRow(problem, None, problem.problem_id)])
-    settings = load_experiment(TASK, experiment, overrides).settings
-    return compute_tables(TASK, TASK.set_up(settings, collection, lake), collection, lake)
-
-
-def solution_in(tables: Tables) -> Solution:
-    (problem,) = PROBLEMS.from_arrow(tables[PROBLEMS.name])
-    (prediction,) = PREDICTIONS.from_arrow(tables[PREDICTIONS.name])
-    found = {row.text_id: row for row in reversed(SNIPPETS.from_arrow(tables[SNIPPETS.name]))}
-    evidence = [
-        Evidence(snippet.text, snippet.source, snippet.address, row.candidate, row.is_against, row.weight)
-        for row in sorted(GROUNDINGS.from_arrow(tables[GROUNDINGS.name]), key=lambda row: -row.weight)
-        if (snippet := found.get(row.text_id or ""))
+    problems = [make_problem(text, candidates)]
+    return solve_problems(problems, experiment=experiment, overrides=overrides, lake=lake, facts=facts, corpus=corpus)[
+        0
     ]
-    return Solution(
-        candidates=problem.candidates,
-        answer=prediction.answer,
-        confidence=prediction.confidence,
-        is_tie=prediction.is_tie,
-        lm_answer=prediction.lm_answer,
-        knowledge_answer=prediction.knowledge_answer,
-        lm_beliefs=tuple(tables[BELIEFS.name]["lm_belief"].to_pylist()),
-        beliefs=tuple(tables[BELIEFS.name]["belief"].to_pylist()),
-        evidence=tuple(evidence),
-    )
+
+
+def solve_problems(
+    problems: Sequence[Problem],
+    *,
+    experiment: str = "default",
+    overrides: Sequence[str] = (),
+    lake: str | Path | None = None,
+    facts: Sequence[str] = (),
+    corpus: Sequence[str] = (),
+) -> list[Solution]:
+    """A solution for each problem, computed in batches. Every problem gets the same `facts`."""
+    if not problems:
+        return []
+    _, tables = solve_tables(problems, experiment, overrides, Lake(lake), facts, corpus)
+    return solutions_in(tables)
+
+
+def solve_tables(
+    problems: Sequence[Problem],
+    experiment: str,
+    overrides: Sequence[str],
+    lake: Lake,
+    facts: Sequence[str] = (),
+    corpus: Sequence[str] = (),
+) -> tuple[Setup[Settings], Tables]:
+    """Every table of a run, in memory. One string in place of a list counts as one fact or one corpus."""
+    facts, corpus = ([each] if isinstance(each, str) else list(each) for each in (facts, corpus))
+    collection = collection_tables([SourceRow(problem, None, problem.problem_id) for problem in problems])
+    settings = load_experiment(TASK, experiment, overrides).settings
+    added = [*(f"corpus:{name.removeprefix('corpus:')}" for name in corpus), *[GIVEN_FACTS] * bool(facts)]
+    hunt = settings.hunt.model_copy(update={"sources": tuple(dict.fromkeys([*settings.hunt.sources, *added]))})
+    setup = TASK.set_up(settings.model_copy(update={"hunt": hunt}), collection, lake)
+    if facts:
+        setup = _with_facts(setup, facts, collection[PROBLEMS.name]["problem_id"].to_pylist())
+    return setup, compute_tables(TASK, setup, collection, lake)
+
+
+def _with_facts(setup: Setup[Settings], facts: Sequence[str], problem_ids: Sequence[str]) -> Setup[Settings]:
+    if GIVEN_FACTS not in setup.settings.fact_sources:
+        raise InputError("facts are read only with lm.method=entail; use the experiment default or fast")
+    numbers: dict[str, int] = {}
+    for number, fact in enumerate(facts, 1):
+        check_text(text := " ".join(tidy(fact).split()), f"fact {number}")
+        numbers.setdefault(text, number)
+    rows = [GivenTextRow(each, GIVEN_FACTS, text, f"fact {at}") for each in problem_ids for text, at in numbers.items()]
+    of_files = [setup.given[GIVEN_TEXTS.name]] if GIVEN_TEXTS.name in setup.given else []
+    texts = pa.concat_tables([*of_files, GIVEN_TEXTS.to_arrow(rows)])
+    return replace(setup, given={**setup.given, GIVEN_TEXTS.name: texts})
+
+
+def solutions_in(tables: Tables) -> list[Solution]:
+    """A solution for each row of `predictions`."""
+    predictions = PREDICTIONS.from_arrow(tables[PREDICTIONS.name])
+    read = (PROBLEMS, SNIPPETS, FACTS, EFFECTS, BELIEFS, GROUNDINGS)
+    cases = cases_of(read, tables, [row.problem_id for row in predictions])
+    return [
+        Solution(
+            candidates=case.one(PROBLEMS).candidates,
+            answer=row.answer,
+            confidence=row.confidence,
+            is_tie=row.is_tie,
+            lm_answer=row.lm_answer,
+            knowledge_answer=row.knowledge_answer,
+            lm_beliefs=tuple(each.lm_belief for each in case.rows(BELIEFS)),
+            beliefs=tuple(each.belief for each in case.rows(BELIEFS)),
+            evidence=tuple(sorted(_evidence(case), key=lambda each: (-each.weight, -(each.effect or 0)))),
+        )
+        for row, case in zip(predictions, cases, strict=True)
+    ]
+
+
+def _evidence(case: Case) -> Iterator[Evidence]:
+    facts = {row.text_id: row for row in case.rows(FACTS)}
+    weights = {row.text_id: row.weight for row in case.rows(GROUNDINGS) if row.rule == READING}
+    for each in case.rows(EFFECTS):
+        if each.text_id in weights or each.is_conflict:
+            fact, weight = facts[each.text_id], weights.get(each.text_id, 0.0)
+            yield Evidence(
+                fact.text, fact.source, fact.address, each.candidate, False, weight, each.effect, each.is_conflict
+            )
+    found = {row.text_id: row for row in reversed(case.rows(SNIPPETS))}
+    for row in case.rows(GROUNDINGS):
+        if row.rule != READING and (snippet := found.get(row.text_id or "")):
+            yield Evidence(snippet.text, snippet.source, snippet.address, row.candidate, row.is_against, row.weight)

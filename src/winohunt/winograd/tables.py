@@ -80,11 +80,14 @@ class QueryRow:
 
     problem_id: ProblemId
     query: Annotated[
-        str, About("Words that must occur in this order. `|` joins alternatives; `~` allows any inflection.")
+        str, About("Words in this order, or quoted names. `|` joins alternatives; `~` allows any inflection.")
     ]
     rank: Annotated[int, About("The query's rung on the ladder: 0 is the most exact.", low=0)]
-    kind: Annotated[str, About("How the query was made, such as `exact`, `base` or `synonyms`.")]
+    kind: Annotated[str, About("How the query was made, such as `exact`, `synonyms` or `entity`.")]
     forms: Annotated[tuple[str, ...], About("For each term, the spellings that match it, joined by `|`.")]
+    candidate: Annotated[int | None, About("For a query of the kind `entity`, the candidate that it names.", low=0)] = (
+        None
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,11 +111,14 @@ class SnippetRow:
     source: Source
     rank: Annotated[int, About("Its place among that search's snippets, from 0.", low=0)]
     text_id: TextId
-    text: Annotated[str, About("Up to 30 words that match the query. A `file:` source's text is kept whole.")]
+    text: Annotated[
+        str, About("Up to 30 words that match the query, a whole given text, or a statement about an entity.")
+    ]
     address: Annotated[str, About("A URL, or a corpus file and line.")]
     title: Annotated[str | None, About("The page's title.")] = None
     licence: Annotated[str | None, About("The text's licence, where it is known.")] = None
     fetched_at: Annotated[datetime | None, About("When a web page was fetched.")] = None
+    via_text_id: Annotated[str | None, About("For a second hop, the text whose rare term led to this one.")] = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +129,7 @@ class ScreenedRow:
     text_id: TextId
     text: Annotated[str, About("The text.")]
     rank: Annotated[int, About("Its place, from 0, by the most exact query that found it.", low=0)]
-    is_kept: Annotated[bool, About("False if it quotes a problem of the collection.")]
+    is_kept: Annotated[bool, About("False if it quotes a problem of the collection or, for a fact, its own problem.")]
     reason: Annotated[str | None, About("Why it was dropped.")]
     quoted_problem_id: Annotated[str | None, About("The problem that it quotes.")]
 
@@ -233,6 +239,53 @@ class LmScoreRow:
 
 
 @dataclass(frozen=True, slots=True)
+class FactRow:
+    """A statement about a candidate, or about a rare term in one, that the model reads with the problem."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    text: Annotated[str, About("The statement.")]
+    candidate: Annotated[int | None, About("The candidate that it was found for; null for several or none.", low=0)]
+    via_text_id: Annotated[str | None, About("For a second hop, the fact whose rare term led to this one.")]
+    source: Source
+    address: Annotated[str, About("A URL, or a file with its line or page.")]
+    trust: Annotated[float, About("The source's `hunt.trust`.", 0, 1)]
+
+
+@dataclass(frozen=True, slots=True)
+class ChainRow:
+    """A fact followed by its second hops. It holds no address, so moving a fact repeats no reading."""
+
+    problem_id: ProblemId
+    texts: Annotated[tuple[str, ...], About("The fact, then its hops.")]
+    candidate: Annotated[int | None, About("The candidate that it was found for; null for several or none.", low=0)]
+    rank: Annotated[int, About("Its place among that candidate's chains, from 0.", low=0)]
+
+
+@dataclass(frozen=True, slots=True)
+class ReadingRow:
+    """The model's score of a candidate after it has read the problem's facts. A problem without facts has no row."""
+
+    problem_id: ProblemId
+    candidate: Candidate
+    score: Annotated[float, About("The score, on the scale of `lm_scores.score`.")]
+    shift: Annotated[float, About("How much the facts widened this candidate's lead over its nearest rival.")]
+    is_counted: Annotated[bool, About("Whether the shift reaches `reader.margin`, so that the reading enters PSL.")]
+
+
+@dataclass(frozen=True, slots=True)
+class EffectRow:
+    """What one fact does when the model reads it with no other facts but its second hops."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    candidate: Annotated[int, About("The candidate that it speaks for.", low=0)]
+    effect: Annotated[float, About("How much it widens that candidate's lead, on the scale of the scores.", low=0)]
+    is_cited: Annotated[bool, About("Whether it is one of the facts that together carry the reading.")]
+    is_conflict: Annotated[bool, About("Whether another fact speaks for another candidate, and both reach the margin.")]
+
+
+@dataclass(frozen=True, slots=True)
 class BeliefRow:
     """The truth value of `coref(pronoun, candidate)` after inference."""
 
@@ -241,6 +294,9 @@ class BeliefRow:
     belief: Annotated[float, About("With all rules. Where the knowledge abstains it is `lm_belief`.", 0, 1)]
     knowledge_belief: Annotated[float, About("With the LM's probabilities replaced by equal ones.", 0, 1)]
     lm_belief: Annotated[float, About("With no knowledge: the LM's probability, calibrated.", 0, 1)]
+    reading_belief: Annotated[float | None, About("The model's calibrated probability after reading facts.", 0, 1)] = (
+        None
+    )
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,7 +304,7 @@ class GroundingRow:
     """A ground rule of the PSL model."""
 
     problem_id: ProblemId
-    rule: Annotated[str, About("`lm`, or a rule of `evidence`.")]
+    rule: Annotated[str, About("`lm`, `reading`, or a rule of `evidence`.")]
     text_id: Annotated[str | None, About("The text behind it; null for the LM's rules.")]
     candidate: Candidate
     is_against: Annotated[bool, About("Whether its head is `~coref`.")]
@@ -270,7 +326,9 @@ class PredictionRow:
     confidence: Annotated[float, About("The belief in `answer`: the calibrated probability that it is right.", 0, 1)]
     is_tie: Annotated[bool, About("Whether beliefs were equal, so that the hash of the candidate's text decided.")]
     lm_answer: Annotated[int, About("The language model's own answer.", low=0)]
-    knowledge_answer: Annotated[int | None, About("The knowledge's own answer; null when it abstains.", low=0)]
+    knowledge_answer: Annotated[
+        int | None, About("The vote of the knowledge that counted, read or aligned; or null.", low=0)
+    ]
     label: Label
     is_correct: Annotated[bool | None, About("Whether `answer` is `label`; null with no label.")]
 
@@ -310,6 +368,10 @@ EVIDENCE = Table(
     (KNOWLEDGE, LM_SCORES),
     may_be_empty=True,
 )
+FACTS = Table("facts", FactRow, SCREENED.key, (SCREENED,), may_be_empty=True)
+CHAINS = Table("chains", ChainRow, ("problem_id", "texts"), is_published=False)
+READINGS = Table("readings", ReadingRow, LM_SCORES.key, (LM_SCORES,), may_be_empty=True)
+EFFECTS = Table("effects", EffectRow, FACTS.key, (FACTS,), may_be_empty=True)
 BELIEFS = Table("beliefs", BeliefRow, LM_SCORES.key, (LM_SCORES,))
-GROUNDINGS = Table("groundings", GroundingRow, EVIDENCE.key, (BELIEFS, EVIDENCE))
+GROUNDINGS = Table("groundings", GroundingRow, EVIDENCE.key, (BELIEFS, SCREENED))
 PREDICTIONS = Table("predictions", PredictionRow, LABELS.key, (LABELS, PROBLEMS))

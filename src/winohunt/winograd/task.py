@@ -8,15 +8,17 @@ from winohunt.winograd.checks import CHECKS
 from winohunt.winograd.dataset import read_dataset
 from winohunt.winograd.explain.answer import explain
 from winohunt.winograd.metrics import HEADLINES
-from winohunt.winograd.set_up import fetch, set_up
+from winohunt.winograd.set_up import fetch, set_up, with_sample_documents
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.stages.alignments import Alignments
 from winohunt.winograd.stages.beliefs import Beliefs
+from winohunt.winograd.stages.facts import Facts
 from winohunt.winograd.stages.knowledge import Knowledge
 from winohunt.winograd.stages.lm_scores import LmScores
 from winohunt.winograd.stages.predictions import Predictions
 from winohunt.winograd.stages.problems import Problems
 from winohunt.winograd.stages.queries import Queries
+from winohunt.winograd.stages.readings import Readings
 from winohunt.winograd.stages.roles import Roles
 from winohunt.winograd.stages.screened import Screened
 from winohunt.winograd.stages.shortlist import Shortlist
@@ -28,7 +30,7 @@ TASK = Task(
     settings=Settings,
     stages=(
         *(Problems, Queries, Snippets, Screened, Shortlist, Knowledge, Roles, Alignments),
-        *(LmScores, Beliefs, Predictions),
+        *(Facts, LmScores, Readings, Beliefs, Predictions),
     ),
     checks=CHECKS,
     read=read_dataset,
@@ -37,4 +39,5 @@ TASK = Task(
     set_up=set_up,
     fetch=fetch,
     sample=Path(str(files("winohunt") / "data" / "sample.jsonl")),
+    for_sample=with_sample_documents,
 )

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winohunt.winograd.alignment.template import Finding
-from winohunt.winograd.psl.model import calibrated, infer
+from winohunt.winograd.psl.model import Read, calibrated, infer, softmax
 from winohunt.winograd.psl.rules import CUES, RULES
 from winohunt.winograd.psl.settings import Psl
 
@@ -86,3 +86,34 @@ def test_calibration_sums_to_one_and_keeps_the_favourite(beliefs, temperature):
     confidences = calibrated(beliefs, temperature)
     assert sum(confidences) == pytest.approx(1)
     assert confidences[beliefs.index(max(beliefs))] == max(confidences)
+
+
+def reading(*scores, trusts=(1.0,)):
+    return Read(scores, (-8.0, 8.0), trusts)
+
+
+def test_one_fact_overturns_a_confident_model_and_a_distrusted_one_does_not():
+    def beliefs(trust):
+        psl = PLAIN.model_copy(update={"w_reading": 16})
+        return infer([[0.99, 0.01]], [[]], psl, [reading(0, 3, trusts=(trust,))])[0].beliefs
+
+    assert beliefs(1.0)[1] == pytest.approx((0.01 + 16 * softmax([0, 3])[1]) / 17)
+    assert 0.01 < beliefs(0.02)[1] < 0.5
+
+
+def test_cited_texts_share_the_readings_weight_and_the_vote_is_the_direction_of_the_change():
+    psl = PLAIN.model_copy(update={"w_reading": 16})
+    one, two = (infer([[0.99, 0.01]], [[]], psl, [reading(1, 0, trusts=each)])[0] for each in [(1.0,), (1.0, 1.0)])
+    assert one.beliefs == pytest.approx(two.beliefs)
+    assert one.beliefs[0] > 0.5 > one.knowledge_beliefs[0]
+
+
+def test_aligned_texts_without_weight_do_not_vote():
+    found = inferred([0.6, 0.4], says(1), w_knowledge=0)
+    assert (found.knowledge_beliefs, len(found.rules)) == ((0.5, 0.5), 4)
+
+
+def test_a_fit_gives_every_setting_that_the_user_has_not():
+    fit = Psl(loss="linear", repeats="sum", w_lm=2, margin=0.5)
+    filled = Psl(w_lm=1, margin="auto").filled_from(fit)
+    assert (filled.loss, filled.repeats, filled.w_lm, filled.margin) == ("linear", "sum", 1, 0.5)

@@ -1,11 +1,11 @@
-import json
-
 import pytest
 
 from winohunt.errors import InputError
 from winohunt.models.hub import PINNED
-from winohunt.winograd.scoring.choosing import choose_models
+from winohunt.winograd.scoring.choosing import PACKAGED_ADAPTERS, choose_models
 from winohunt.winograd.scoring.settings import Lm
+
+ROBERTA_ADAPTER = PACKAGED_ADAPTERS / "roberta-large"
 
 
 def test_auto_is_the_first_method_that_fits(tiny_masked, tiny_causal):
@@ -31,7 +31,8 @@ def test_auto_precision_is_decided_before_it_becomes_a_key(tiny_masked, monkeypa
         ({"model": "gpt2", "method": "masked"}, "'masked' needs a masked model.* use lm.method=partial or full"),
         ({"model": "distilroberta-base", "method": "full"}, "'full' needs a causal model"),
         ({"model": ("distilroberta-base", "gpt2")}, "'masked' needs a masked model"),
-        ({"model": "nli-deberta-v3-xsmall"}, "ForSequenceClassification; choose a masked or causal"),
+        ({"model": "all-MiniLM-L6-v2"}, "is BertModel; choose a masked, causal or NLI model"),
+        ({"method": "partial"}, "'partial' needs a causal model"),
         ({"model": "./no/such folder"}, "neither a folder nor a Hugging Face name"),
         ({"model": "gpt2", "adapter": "no-such-folder"}, "no adapter_config.json there"),
     ],
@@ -41,19 +42,33 @@ def test_what_does_not_fit_is_refused_with_the_remedy(settings, message):
         choose_models(Lm(**settings))
 
 
-def test_the_packaged_adapter_applies_to_its_own_model_and_method_only(tiny_masked, save_adapter, monkeypatch):
-    base, folder = "distilbert/distilroberta-base", save_adapter(tiny_masked)
-    config = folder / "adapter_config.json"
-    config.write_text(json.dumps(json.loads(config.read_text()) | {"base_model_name_or_path": base}))
-    monkeypatch.setattr("winohunt.winograd.scoring.choosing.PACKAGED_ADAPTER", folder)
+def test_a_packaged_adapter_applies_to_its_own_model_and_method_only():
+    base = "FacebookAI/roberta-large"
 
     def has_adapter(**settings):
         return "adapter" in choose_models(Lm(**{"model": base, **settings}))[1]
 
-    assert has_adapter() and has_adapter(model="distilroberta-base") and has_adapter(model=f"{base}@{PINNED[base]}")
+    assert has_adapter() and has_adapter(model="roberta-large") and has_adapter(model=f"{base}@{PINNED[base]}")
     for other in ({"adapter": "none"}, {"method": "pll"}, {"model": "bert-base-uncased"}, {"model": (base, base)}):
         assert not has_adapter(**other)
     with pytest.raises(InputError, match=f"it was trained on {base}, not google-bert"):
+        has_adapter(model="bert-base-uncased", adapter=str(ROBERTA_ADAPTER))
+    with pytest.raises(InputError, match=r"adapters are packaged for .*roberta-large, not google-bert"):
         has_adapter(model="bert-base-uncased", adapter="packaged")
     with pytest.raises(InputError, match="one model, not an ensemble"):
         has_adapter(model=(base, base), adapter="packaged")
+
+
+@pytest.mark.parametrize(
+    ("settings", "model", "method", "adapter"),
+    [
+        ({}, "cross-encoder/nli-deberta-v3-large", "entail", "packaged"),
+        ({"method": "masked"}, "FacebookAI/roberta-large", "masked", "packaged"),
+        ({"method": "pll"}, "FacebookAI/roberta-large", "pll", "none"),
+        ({"adapter": str(ROBERTA_ADAPTER)}, "FacebookAI/roberta-large", "masked", str(ROBERTA_ADAPTER)),
+        ({"model": "packaged-small", "method": "masked"}, "distilbert/distilroberta-base", "masked", "none"),
+    ],
+)
+def test_a_masked_method_or_adapter_alone_still_means_the_masked_model(settings, model, method, adapter):
+    lm, _ = choose_models(Lm(**settings))
+    assert (lm.model, lm.method, lm.adapter) == (model, method, adapter)

@@ -1,7 +1,7 @@
 """The crawl as its parent process sees it: one run's searches, over any number of shards."""
 
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
@@ -12,7 +12,8 @@ from winohunt.hunting.corpora import open_corpus, store_corpus
 from winohunt.hunting.crawl.child import run_crawl
 from winohunt.hunting.crawl.messages import Finished, Network, Orders, Report, Searched, Site, SiteEnd, SitePage
 from winohunt.hunting.crawl.responses import RESPONSES_VERSION, Responses
-from winohunt.hunting.query import Query
+from winohunt.hunting.names import Name
+from winohunt.hunting.query import Query, Term
 from winohunt.hunting.retriever import Retriever
 from winohunt.hunting.settings import Hunt
 from winohunt.hunting.snippet import Found, passages
@@ -36,6 +37,9 @@ class CrawledSite:
     corpus: str | None = None
     error: str | None = None
     fetched_at: dict[str, datetime] = field(default_factory=dict)
+
+    def dated(self, found: Found) -> Found:
+        return replace(found, fetched_at=self.fetched_at[found.address]) if self.corpus else found
 
 
 class Hunter:
@@ -74,9 +78,40 @@ class Hunter:
                 yield from (Searched(source, place, (), site.error, True) for place in range(len(queries)))
         for searched in self._search(queries, indexes, is_direct):
             if crawled := self._sites.get(searched.source):
-                found = tuple(replace(each, fetched_at=crawled.fetched_at[each.address]) for each in searched.found)
+                found = tuple(map(crawled.dated, searched.found))
                 searched = replace(searched, found=found, error=crawled.error)
             yield searched
+
+    def look_up(self, source: str, names: Sequence[Name], limit: int) -> list[Searched]:
+        """The passages of one source that may hold each name: whole ones from an index, snippets from a service."""
+        hunt, web = self._hunt, self._web.get(source)
+        if web and web.service and names:
+            queries = tuple(Query(tuple(Term.exactly(word.lower()) for word in name.words)) for name in names)
+            orders = Orders(
+                queries, hunt.results, hunt.exclude, services={source: web.service}, network=self._network()
+            )
+            searches = (report for report in self._crawl(orders) if isinstance(report, Searched))
+            return sorted(searches, key=lambda searched: searched.query)
+        if not names:
+            return []
+        site = self.crawl_site(source) if web else CrawledSite()
+        if web and not site.corpus:
+            return [Searched(source, place, (), site.error, True) for place in range(len(names))]
+        index = (
+            open_corpus(self._web_lake, site.corpus)
+            if site.corpus
+            else open_local(self._lake, source, self._pinned[source])
+        )
+        exclusion = Exclusion(hunt.exclude)
+        return [
+            Searched(
+                source,
+                place,
+                tuple(site.dated(each) for each in found if not exclusion.covers(each.address)),
+                site.error,
+            )
+            for place, found in enumerate(index.passages(name.terms, limit) for name in names)
+        ]
 
     def crawl_site(self, source: str) -> CrawledSite:
         """Crawl a `site:` source into a corpus snapshot, once."""

@@ -15,6 +15,7 @@ from winohunt.hunting.sources.searxng import Searxng
 from winohunt.hunting.sources.service import SearchService
 
 ENTRY_POINTS = "winohunt.sources"
+GIVEN_FACTS = "--fact"
 
 _SERVICES: dict[str, type[SearchService]] = {"mediawiki": MediaWiki, "searxng": Searxng}
 _FORMS = "embedded", "corpus:NAME", "file:PATH", "site:URL"
@@ -32,7 +33,8 @@ class WebSource:
 
 
 def is_given(source: str) -> bool:
-    return source.startswith("file:")
+    """Whether the source's texts come with each problem: from a file, or from `solve --fact`."""
+    return source.startswith("file:") or source == GIVEN_FACTS
 
 
 def is_corpus(source: str) -> bool:

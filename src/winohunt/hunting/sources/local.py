@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # `pin(lake, source)`, which gives a hash of the source's content, and `open_retriever(lake, source, pinned)`.
 RETRIEVERS = {
     "embedded": "corpora",
+    "sample": "sample",
     "corpus": "corpora",
 }
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from winohunt.errors import InputError
 from winohunt.hashing import digest
-from winohunt.hunting.sources.entries import is_web, read_web_source
+from winohunt.hunting.sources.entries import is_corpus, is_web, read_web_source
 from winohunt.hunting.sources.exclusion import Exclusion
 from winohunt.hunting.sources.guard import read_host
 from winohunt.hunting.sources.local import is_local, pin_local
@@ -46,3 +46,15 @@ def _pin_web_source(source: str, hunt: "Hunt") -> str:
         read_host(host)
     own = web.service.version if web.service else (hunt.site_depth, hunt.site_pages)
     return digest(web.url, own, sorted(hunt.private_hosts), length=64)
+
+
+def resolve_trust(hunt: "Hunt", lake: "Lake") -> dict[str, float]:
+    """Every source's trust: the one that is set, or else its default."""
+    from winohunt.hunting.corpora import is_general
+
+    if unknown := sorted(hunt.trust.keys() - set(hunt.sources)):
+        raise InputError(f"hunt.trust: {unknown[0]} is not in hunt.sources; add it there, or leave it out here")
+    return {
+        source: hunt.trust.get(source, float(not (is_corpus(source) and is_general(lake, source))))
+        for source in hunt.sources
+    }

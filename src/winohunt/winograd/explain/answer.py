@@ -7,8 +7,10 @@ from winohunt.pipeline.explanation import Candidate, Explanation, Mark, Query, R
 from winohunt.pipeline.graph import Case
 from winohunt.winograd import tables as declared
 from winohunt.winograd.explain.texts import found_texts
+from winohunt.winograd.psl.rules import MEANINGS, READING
 from winohunt.winograd.tables import PredictionRow
 from winohunt.wording import counted
+from winohunt.words import WORD
 
 
 def explain(row: PredictionRow, case: Case) -> Explanation:
@@ -21,13 +23,13 @@ def explain(row: PredictionRow, case: Case) -> Explanation:
         question="What fills the blank?" if problem.pronoun == "_" else f"What does “{problem.pronoun}” refer to?",
         text=problem.text,
         candidates=tuple(
-            Candidate(text, belief.lm_belief, belief.belief, belief.knowledge_belief)
+            Candidate(text, belief.lm_belief, belief.belief, belief.knowledge_belief, belief.reading_belief)
             for text, belief in zip(problem.candidates, beliefs, strict=True)
         ),
         answer=row.answer,
         answer_text=problem.candidates[row.answer],
         confidence=row.confidence,
-        summary=_summary(row, problem.candidates) + caveats(row.is_tie, case.rows(declared.LM_SCORES)[0].is_truncated),
+        summary=_summary(row, case) + caveats(row.is_tie, case.rows(declared.LM_SCORES)[0].is_truncated),
         is_tie=row.is_tie,
         label=row.label,
         lm_answer=row.lm_answer,
@@ -39,33 +41,57 @@ def explain(row: PredictionRow, case: Case) -> Explanation:
         queries=tuple(_queries(case)),
         texts=found_texts(case),
         rules=tuple(
-            Rule(each.rule, each.candidate, each.body, each.is_against, each.formula, each.weight, each.loss)
+            Rule(
+                each.rule,
+                each.candidate,
+                each.body,
+                each.is_against,
+                each.formula,
+                each.weight,
+                each.loss,
+                (),
+                MEANINGS["lm"],
+            )
             for each in case.rows(declared.GROUNDINGS)
             if each.text_id is None
         ),
     )
 
 
-def _summary(row: PredictionRow, candidates: Sequence[str]) -> str:
+def _summary(row: PredictionRow, case: Case) -> str:
+    candidates = case.one(declared.PROBLEMS).candidates
+    beliefs = {each.candidate: each for each in case.rows(declared.BELIEFS)}
+    conflict = " The facts conflict." * any(each.is_conflict for each in case.rows(declared.EFFECTS))
     if row.knowledge_answer is None:
-        return "The knowledge abstains, so the language model decides."
-    vote, own = candidates[row.knowledge_answer], candidates[row.lm_answer]
+        return f"The knowledge abstains, so the language model decides.{conflict}"
+    vote, alone, belief = candidates[row.knowledge_answer], candidates[row.lm_answer], beliefs[row.knowledge_answer]
     if row.knowledge_answer == row.lm_answer:
-        return f"The knowledge and the language model both favour “{vote}”."
-    if row.answer == row.lm_answer:
-        return f"The knowledge votes for “{vote}”, but the language model outweighs it."
-    return f"The knowledge votes for “{vote}”, and overturns the language model's “{own}”."
+        verdict = f"The knowledge and the language model both favour “{vote}”."
+    elif row.answer == row.lm_answer:
+        verdict = f"The knowledge votes for “{vote}”, but the language model outweighs it."
+    else:
+        verdict = f"The knowledge votes for “{vote}”, and overturns the language model's “{alone}”."
+    if any(each.rule == READING for each in case.rows(declared.GROUNDINGS)):
+        verdict += f" The facts move “{vote}” from {belief.lm_belief:.1%} to {belief.belief:.1%}."
+    return verdict + conflict
 
 
 def _marks(case: Case) -> Iterator[Mark]:
+    """A candidate that is not in the text word for word is marked by the longest part of it that is."""
     problem = case.one(declared.PROBLEMS).problem
     yield Mark(problem.start, problem.end, is_pronoun=True)
-    mentions = {row.candidate: row for row in case.rows(declared.ALIGNMENTS)}
     for place, candidate in enumerate(problem.candidates):
-        if found := re.search(rf"(?<!\w){re.escape(candidate)}(?!\w)", problem.text, re.IGNORECASE):
+        words = WORD.findall(candidate)
+        shared = {word for other in problem.candidates if other != candidate for word in WORD.findall(other.lower())}
+        parts = [words[first:] for first in range(len(words))] + [[word] for word in reversed(words) if len(word) > 2]
+        phrases = [re.escape(candidate)] + [
+            r"\W+".join(part) + "(?:e?s)?" for part in parts if not {"the", *shared}.issuperset(map(str.lower, part))
+        ]
+        matches = (each for phrase in phrases for each in re.finditer(rf"(?<!\w){phrase}(?!\w)", problem.text, re.I))
+        if found := next(
+            (each for each in matches if each.end() <= problem.start or each.start() >= problem.end), None
+        ):
             yield Mark(*found.span(), place)
-        elif row := mentions.get(place):
-            yield Mark(row.mention_start, row.mention_start + len(row.mention), place)
 
 
 def _queries(case: Case) -> Iterator[Query]:
@@ -84,11 +110,14 @@ def _trail(case: Case) -> tuple[Step, ...]:
         Step("kept", len(case.rows(declared.KNOWLEDGE))),
         Step("aligned", len({row.text_id for row in case.rows(declared.ALIGNMENTS)})),
         Step("evidence", len({row.text_id for row in case.rows(declared.EVIDENCE)})),
+        *([Step("facts read", len(facts))] if (facts := case.rows(declared.FACTS)) else []),
     )
 
 
 def _trail_end(case: Case, trail: Sequence[Step]) -> str:
-    _, found, screened, kept, aligned, evidence = (step.count for step in trail)
+    _, found, screened, kept, aligned, evidence = (step.count for step in trail[:6])
+    if facts := case.rows(declared.FACTS):
+        return f"The model read {counted(len(facts), 'fact')}, and its scores hardly moved."
     searches = case.rows(declared.SEARCHES)
     if not found:
         if failed := [row for row in searches if row.status == "failed"]:
@@ -104,4 +133,6 @@ def _trail_end(case: Case, trail: Sequence[Step]) -> str:
         return f"Of {counted(kept, 'text')} kept, none aligns with both the pronoun and a candidate."
     if not evidence:
         return f"Of {counted(aligned, 'text')} aligned, none makes the pronoun and a candidate one entity."
-    return f"The evidence of {counted(evidence, 'text')} gives no candidate a clear lead."
+    return (
+        f"The evidence of {counted(evidence, 'aligned text')} did not count: it gives no clear lead, or has no weight."
+    )

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,14 +16,27 @@ _NO_LEAD = 1e-6
 
 
 @dataclass(frozen=True, slots=True)
+class Read:
+    """A reading that counts: the scores with the facts, their `readings.shift`, and a trust for each cited text."""
+
+    scores: tuple[float, ...]
+    shifts: tuple[float, ...]
+    trusts: tuple[float, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class GroundRule:
-    """`body -> coref(pronoun, candidate)`, or its denial. `evidence` is a place in the problem's list of it."""
+    """`body -> coref(pronoun, candidate)`, or its denial.
+
+    `evidence` is the place of the rule's finding, and `citation` that of its cited text. The LM's rules have neither.
+    """
 
     candidate: int
     is_against: bool
     body: float
     weight: float
     evidence: int | None = None
+    citation: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,28 +71,46 @@ def pulls(evidence: Sequence[Finding], weights: Sequence[float], candidates: int
     return list(map(math.fsum, parts))
 
 
-def infer(probabilities: Sequence[Sequence[float]], evidence: Sequence[Sequence[Finding]], psl: Psl) -> list[Inference]:
+def infer(
+    probabilities: Sequence[Sequence[float]],
+    evidence: Sequence[Sequence[Finding]],
+    psl: Psl,
+    readings: Sequence[Read | None] = (),
+) -> list[Inference]:
     """Where the knowledge abstains none of its rules is grounded, so the beliefs are the LM's.
 
     The LM is calibrated first. Otherwise no vote could overturn a model that is always sure and often wrong.
     """
-    lm = [tuple(calibrated(each, psl.fitted("temperature"))) for each in probabilities]
+    temperature, scale = psl.fitted("temperature"), psl.fitted("w_knowledge")
+    lm = [tuple(calibrated(each, temperature)) for each in probabilities]
     evens = [[1 / len(each)] * len(each) for each in probabilities]
-    knowledge = [_knowledge_rules(found, len(even), psl) for found, even in zip(evidence, evens, strict=True)]
-    alone, _ = _solve([_lm_rules(even, 1.0) + rules for even, rules in zip(evens, knowledge, strict=True)], True)
-    scale, grounded = psl.fitted("w_knowledge"), []
+    voting, knowledge = [], []
+    for found, read, even, before in zip(evidence, readings or [None] * len(lm), evens, lm, strict=True):
+        aligned = _knowledge_rules(found, len(even), psl) if scale else []
+        voting.append(_lm_rules(even, 1.0) + aligned)
+        knowledge.append([replace(rule, weight=rule.weight * scale) for rule in aligned])
+        if read:
+            # The facts' own vote is what they change, which is not always the candidate that ends up ahead.
+            change = softmax([shift / 2 if shift else -math.inf for shift in read.shifts], temperature)
+            voting[-1] += _reading_rules(change, even, read.trusts, psl)
+            knowledge[-1] += _reading_rules(softmax(read.scores, temperature), before, read.trusts, psl)
+    alone, _ = _solve(voting, True)
     for place, values in enumerate(alone):
         first, second = sorted(values, reverse=True)[:2]
-        if first - second < _NO_LEAD:
+        if first - second < _NO_LEAD or not knowledge[place]:
             alone[place], knowledge[place] = tuple(evens[place]), []
-        scaled = [GroundRule(r.candidate, r.is_against, r.body, r.weight * scale, r.evidence) for r in knowledge[place]]
-        grounded.append(_lm_rules(lm[place], psl.w_lm) + scaled)
+    grounded = [_lm_rules(each, psl.w_lm) + rules for each, rules in zip(lm, knowledge, strict=True)]
     beliefs, losses = _solve(grounded, psl.loss == "squared")
     return [
         # The solver's rounding would turn a probability of 1e-61 into 0.
         Inference(beliefs[place] if knowledge[place] else each, alone[place], each, tuple(rules), losses[place])
         for place, (each, rules) in enumerate(zip(lm, grounded, strict=True))
     ]
+
+
+def softmax(scores: Sequence[float], temperature: float = 1.0) -> list[float]:
+    odds = [math.exp((score - max(scores)) / temperature) for score in scores]
+    return [each / math.fsum(odds) for each in odds]
 
 
 def calibrated(probabilities: Sequence[float], temperature: float) -> list[float]:
@@ -92,6 +123,21 @@ def _lm_rules(probabilities: Sequence[float], weight: float) -> list[GroundRule]
         GroundRule(candidate, is_against, 1 - probability if is_against else probability, weight)
         for candidate, probability in enumerate(probabilities)
         for is_against in (False, True)
+    ]
+
+
+def _reading_rules(
+    after: Sequence[float], before: Sequence[float], trusts: Sequence[float], psl: Psl
+) -> list[GroundRule]:
+    """`read -> coref` for a candidate that the facts raise, and `~read -> ~coref` for one that they lower.
+
+    The other rule of each pair is satisfied at the optimum, so it is left out. The cited texts share the weight.
+    """
+    return [
+        GroundRule(candidate, now < was, 1 - now if now < was else now, weight, citation=citation)
+        for citation, trust in enumerate(trusts)
+        if (weight := psl.fitted("w_reading") * trust / len(trusts)) > 0
+        for candidate, (now, was) in enumerate(zip(after, before, strict=True))
     ]
 
 

@@ -13,6 +13,14 @@ from winohunt.winograd.alignment.template import Finding, RuleTemplate
 _MODULES = ("winohunt.winograd.psl.aligned_rules",)
 RULES: dict[str, RuleTemplate] = {rule.name: rule for name in _MODULES for rule in import_module(name).TEMPLATES}
 
+# The two rule pairs that need no aligned text, and their wording for `explain`.
+READING = "reading"
+MEANINGS = {
+    "lm": "The language model's probability, without any facts.",
+    READING: "The model's probability after it has read the facts.",
+    **{name: rule.meaning for name, rule in RULES.items()},
+}
+
 # Each cue's factor until `winohunt train` fits one, and when the cue holds.
 CUES = {
     "adjective": (2.064, "the pronoun's predicate is an adjective"),

@@ -16,9 +16,11 @@ class _Balance(Section):
     w_lm: float = Field(default=1.0, gt=0, le=1e6)
     """The weight of the language model's two rules."""
     w_knowledge: Weight = "auto"
-    """Multiplies the weight of every knowledge rule. It changes no vote, only how far a vote moves the beliefs."""
+    """Multiplies the weight of every rule over aligned texts. With 0 they are still shown, but do not count."""
+    w_reading: Weight = "auto"
+    """The weight of the model's reading of the facts, which the source's `hunt.trust` multiplies."""
     margin: Weight = "auto"
-    """The knowledge abstains unless its favourite leads by more than this, before `psl.w_knowledge` is applied."""
+    """Aligned texts count only if their favourite leads by more than this, before `psl.w_knowledge` is applied."""
     temperature: Annotated[float, Field(gt=0, le=1e6)] | Literal["auto"] = "auto"
     """Divides the language model's scores before inference, which calibrates it. Its own answer stays the same."""
     repeats: Literal["root", "sum"] = "root"
@@ -29,8 +31,9 @@ class _Balance(Section):
         return float(getattr(self, name))
 
     def filled_from(self, fit: Self) -> Self:
-        """These settings, with each `auto` replaced by the fit's value."""
-        return self.model_copy(update={name: value for name, value in fit if getattr(self, name) == "auto"})
+        """These settings, with the fit's value for each that is `auto` or that nobody has set."""
+        is_open = {name: value == "auto" or name not in self.model_fields_set for name, value in self}
+        return self.model_copy(update={name: getattr(fit, name) for name in fit.model_fields_set if is_open[name]})
 
 
 _DECLARED = {
@@ -44,4 +47,6 @@ else:
     _FIELDS = {name: (Weight, Field("auto", description=meaning)) for name, (_, meaning) in _DECLARED.items()}
     Psl = create_model("Psl", __base__=_Balance, **_FIELDS)
 
-DECLARED_WEIGHTS = Psl.model_validate({"margin": 0.307, **{name: weight for name, (weight, _) in _DECLARED.items()}})
+DECLARED_WEIGHTS = Psl.model_validate(
+    {"margin": 0.307, "w_reading": 30, **{name: weight for name, (weight, _) in _DECLARED.items()}}
+)

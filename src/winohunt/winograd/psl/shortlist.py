@@ -1,5 +1,6 @@
 """Chooses which snippets the NLI model judges, and which of those are kept."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from winohunt.language.overlap import distinct_words
@@ -7,7 +8,7 @@ from winohunt.winograd.alignment.mentions import Mentions
 from winohunt.winograd.alignment.roles import Role
 from winohunt.winograd.psl.rules import apply_rules
 
-# With nothing that aligns, this many texts are still kept, so that a reader can see what the hunt found.
+# With nothing that aligns, a third of the shortlist is still filled, up to this many, to show what the hunt found.
 _FEWEST = 3
 _NEAR_DUPLICATE = 0.7
 
@@ -28,4 +29,4 @@ def alignable_first(mentions: Mentions, texts: Sequence[str], roles: Sequence[Se
     """The texts that would give evidence, in their order. `roles` are those of the first texts."""
     useful = [text for text, own in zip(texts, roles, strict=False) if apply_rules(mentions, own)]
     chosen = without_near_duplicates(useful, limit)
-    return without_near_duplicates([*chosen, *texts], max(len(chosen), min(limit, _FEWEST)))
+    return without_near_duplicates([*chosen, *texts], max(len(chosen), min(math.ceil(limit / 3), _FEWEST)))

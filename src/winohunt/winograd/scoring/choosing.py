@@ -7,17 +7,23 @@ from winohunt.errors import InputError
 from winohunt.models.fitted import AdapterConfig, read_json
 from winohunt.models.hardware import fastest_precision
 from winohunt.models.hub import ModelRef, resolve_folder, resolve_model
-from winohunt.winograd.scoring.methods import method_for
+from winohunt.winograd.scoring.methods import METHODS, method_for
 from winohunt.winograd.scoring.settings import Lm
 
-PACKAGED_ADAPTER = Path(str(files("winohunt") / "data" / "adapter"))
+PACKAGED_ADAPTERS = Path(str(files("winohunt") / "data" / "adapters"))
 _ADAPTER_CONFIG = "adapter_config.json"
+# What each packaged value of `lm.model` stands for: an NLI model, or a masked model if `lm.method` needs one.
+_PACKAGED_MODELS = {
+    "packaged": ("cross-encoder/nli-deberta-v3-large", "FacebookAI/roberta-large"),
+    "packaged-small": ("cross-encoder/nli-deberta-v3-xsmall", "distilbert/distilroberta-base"),
+}
 
 
 def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
     """The settings with no `auto` left, and the models by role: `lm`, `lm.1`, ... and `adapter`."""
     if lm.scores is not None:
         return lm.model_copy(update={"adapter": "none", "precision": "float32"}), {}
+    lm = lm.model_copy(update={"model": model_name(lm)})
     members = [resolve_model(name) for name in ([lm.model] if isinstance(lm.model, str) else lm.model)]
     method = method_for(members[0], lm.method)
     for member in members[1:]:
@@ -26,7 +32,9 @@ def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
 
     adapter = lm.adapter
     if adapter == "auto":
-        is_its_use = method == "masked" and members == [resolve_model(_base_of(PACKAGED_ADAPTER) or "")]
+        folder = _packaged_adapter(members[0])
+        is_its_model = folder.exists() and members == [resolve_model(_base_of(folder) or "")]
+        is_its_use = is_its_model and method == method_for(members[0], "auto")
         adapter = "packaged" if is_its_use else "none"
     if adapter != "none":
         if len(members) > 1:
@@ -36,13 +44,35 @@ def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
     return lm.model_copy(update={"method": method, "adapter": adapter, "precision": precision}), models
 
 
+def model_name(lm: Lm) -> str | tuple[str, ...]:
+    """`lm.model`, with a packaged value replaced by the model that suits `lm.method` and `lm.adapter`."""
+    if not isinstance(lm.model, str) or lm.model not in _PACKAGED_MODELS:
+        return lm.model
+    nli, masked = _PACKAGED_MODELS[lm.model]
+    folder = Path(lm.adapter).expanduser()
+    base = _base_of(folder) if (folder / _ADAPTER_CONFIG).is_file() else None
+    is_masked = Path(base or "").name == Path(masked).name or (
+        lm.method != "auto" and METHODS[lm.method].kind == "masked"
+    )
+    return masked if is_masked else nli
+
+
+def _packaged_adapter(model: ModelRef) -> Path:
+    return PACKAGED_ADAPTERS / Path(model.location).name
+
+
 def _base_of(folder: Path) -> str | None:
     return read_json(folder / _ADAPTER_CONFIG, AdapterConfig).base_model_name_or_path
 
 
 def resolve_adapter(name: str, model: ModelRef, option: str) -> ModelRef:
     """`packaged` or a folder, which must hold an adapter of `model`. An error names `option`."""
-    folder = PACKAGED_ADAPTER if name == "packaged" else Path(name).expanduser()
+    folder = _packaged_adapter(model) if name == "packaged" else Path(name).expanduser()
+    if name == "packaged" and not folder.exists():
+        known = ", ".join(sorted(each.name for each in PACKAGED_ADAPTERS.iterdir()))
+        raise InputError(
+            f"{option}: adapters are packaged for {known}, not {model.location}; change lm.model or {option}"
+        )
     adapter, base = resolve_folder(folder, _ADAPTER_CONFIG, prefix="adapter_"), _base_of(folder)
     # A folder may have any name, so only a hub model can be told to be the wrong one.
     if base and not model.is_local and Path(base).name != Path(model.location).name:

@@ -4,6 +4,7 @@ import pkgutil
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import fmean
 from typing import Protocol
 
 from winohunt.models.hardware import Precision
@@ -26,6 +27,12 @@ class Scorer(Protocol):
 
     def score(self, problems: Sequence[Problem], batch_tokens: int, advance: Advance = ...) -> list[Scores]:
         """Score each problem alone, whatever its batch. `advance` is told how many more problems are done."""
+
+
+def mean_scores(members: Sequence[Scores]) -> Scores:
+    """An ensemble's scores for one problem."""
+    means = tuple(map(fmean, zip(*(each.values for each in members), strict=True)))
+    return Scores(means, any(each.is_truncated for each in members))
 
 
 @lru_cache(maxsize=1)

@@ -14,12 +14,14 @@ else:
 
 
 class Lm(Section):
-    model: str | Annotated[tuple[str, ...], Field(min_length=1)] = "FacebookAI/roberta-large"
-    """A Hugging Face name, `name@revision` or a folder. A list of them is an ensemble, whose scores are averaged."""
+    model: str | Annotated[tuple[str, ...], Field(min_length=1)] = "packaged"
+    """A Hugging Face name, `name@revision` or a folder. A list of them is an ensemble, whose scores are averaged.
+    `packaged` is DeBERTa-v3-large tuned on NLI, and `packaged-small` its xsmall sibling. With a masked method, or an
+    adapter for one, they are RoBERTa-large and DistilRoBERTa."""
     method: Method = "auto"
     """`auto` is `entail` for an NLI model, `masked` for a masked model and `partial` for a causal one."""
     adapter: str = "auto"
-    """A PEFT folder, `packaged` or `none`. `auto` is `packaged` for `masked` on its base model, else `none`."""
+    """A PEFT folder, `packaged` or `none`. `auto` is `packaged` where one fits the model and method, else `none`."""
     precision: Literal["float32", "auto", "bfloat16"] = "float32"
     """`auto` does the blocks' matrix products in bfloat16 where the hardware has it."""
     batch_tokens: int = Field(default=1024, ge=1)

@@ -51,9 +51,9 @@ class Alignments(ProblemStage[Settings]):
         pairs = {(one.other.answer, other.other.answer) for aligned in texts for one, other in entity_pairs(aligned)}
         if not pairs:
             return {}
-        from winohunt.winograd.alignment.bert_similarity import bert_similarities
+        from winohunt.models.embedding import similarities
 
-        return bert_similarities(self.setup.models["similarity"], pairs)
+        return similarities(self.setup.models["similarity"], pairs)
 
 
 def _alignment_rows(problem_id: str, text_id: str, alignments: Sequence[Aligned]) -> Iterator[AlignmentRow]:

@@ -1,12 +1,12 @@
 import math
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 
 from winohunt.errors import WinohuntError
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.progress import count_bar
+from winohunt.winograd.psl.model import softmax
 from winohunt.winograd.resources import PARSER
-from winohunt.winograd.scoring.scorer import load_scorers
+from winohunt.winograd.scoring.scorer import load_scorers, mean_scores
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import GIVEN_SCORES, LM_SCORES, PROBLEMS, LmScoreRow
 
@@ -37,13 +37,12 @@ class LmScores(ProblemStage[Settings]):
         with count_bar("Scoring", len(problems) * len(scorers)) as advance:
             members = [scorer.score(problems, lm.batch_tokens, advance) for scorer in scorers]
         for case, *scores in zip(cases, *members, strict=True):
-            means = [fmean(values) for values in zip(*(each.values for each in scores), strict=True)]
-            yield from _rows(case, means, any(each.is_truncated for each in scores))
+            mean = mean_scores(scores)
+            yield from _rows(case, mean.values, mean.is_truncated)
 
 
 def _rows(case: Case, scores: Sequence[float], is_truncated: bool) -> Iterator[LmScoreRow]:
     if not all(map(math.isfinite, scores)):
         raise WinohuntError(f"the model gave a NaN or infinite score for {case.one(PROBLEMS).text[:60]!r}")
-    odds = [math.exp(score - max(scores)) for score in scores]
-    for candidate, score in enumerate(scores):
-        yield LmScoreRow(case.problem_id, candidate, score, odds[candidate] / math.fsum(odds), is_truncated)
+    for candidate, (score, probability) in enumerate(zip(scores, softmax(scores), strict=True)):
+        yield LmScoreRow(case.problem_id, candidate, score, probability, is_truncated)

@@ -27,6 +27,7 @@ _FUNNEL = (
     declared.KNOWLEDGE,
     declared.ALIGNMENTS,
     declared.EVIDENCE,
+    declared.FACTS,
 )
 
 

@@ -3,6 +3,8 @@ from collections.abc import Iterator, Sequence
 from winohunt.hunting.sources.entries import is_given
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.winograd.alignment.mentions import find_mentions, roles_of_problems
+from winohunt.winograd.problems.record import Problem
+from winohunt.winograd.queries.entities import ENTITY, wanted_entities
 from winohunt.winograd.queries.scenario import ladder_queries, paper_queries
 from winohunt.winograd.resources import ROLE_RESOURCES
 from winohunt.winograd.settings import Settings
@@ -10,7 +12,7 @@ from winohunt.winograd.tables import PROBLEMS, QUERIES, QueryRow
 
 
 class Queries(ProblemStage[Settings]):
-    """Makes queries of a problem's verbs, properties and connectives, in sentence order, and looser variants."""
+    """Makes queries of a problem's verbs, properties and connectives, and one for each candidate's names."""
 
     name = "queries"
     reads = (PROBLEMS,)
@@ -18,12 +20,17 @@ class Queries(ProblemStage[Settings]):
     resources = ROLE_RESOURCES
 
     def key_settings(self) -> object:
-        return None if all(map(is_given, self.settings.hunt.sources)) else self.settings.hunt.queries
+        is_searched = not all(map(is_given, self.settings.hunt.sources))
+        return is_searched and self.settings.hunt.queries, bool(self.settings.fact_sources)
 
     def compute(self, cases: Sequence[Case]) -> Iterator[QueryRow]:
-        if self.key_settings() is None:
-            return
         problems = [case.one(PROBLEMS).problem for case in cases]
+        if not all(map(is_given, self.settings.hunt.sources)):
+            yield from self._scenario_queries(problems)
+        if self.settings.fact_sources:
+            yield from (row for problem in problems for row in _entity_queries(problem))
+
+    def _scenario_queries(self, problems: Sequence[Problem]) -> Iterator[QueryRow]:
         for problem, roles in zip(problems, roles_of_problems(problems), strict=True):
             rungs = paper_queries(problem.text, roles, problem.start)
             if self.settings.hunt.queries == "ladder":
@@ -34,3 +41,11 @@ class Queries(ProblemStage[Settings]):
                     text = rung.query.text
                     rows.setdefault(text, QueryRow(problem.problem_id, text, rung.rank, rung.kind, rung.query.forms))
             yield from rows.values()
+
+
+def _entity_queries(problem: Problem) -> Iterator[QueryRow]:
+    """Candidates with the same names, such as "a pump" and "the pump", cannot be told apart and get none."""
+    queries = [" | ".join(f'"{name.text}"' for name in each.names) for each in wanted_entities(problem)]
+    for candidate, query in enumerate(queries):
+        if query and queries.count(query) == 1:
+            yield QueryRow(problem.problem_id, query, 0, ENTITY, (), candidate)

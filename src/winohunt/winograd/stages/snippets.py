@@ -2,11 +2,13 @@
 
 import tempfile
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 
 from winohunt.errors import WinohuntError
 from winohunt.hunting.crawl.hunter import Hunter
 from winohunt.hunting.crawl.messages import Searched
+from winohunt.hunting.facts import FACTS_VERSION
 from winohunt.hunting.index import INDEX_VERSION
 from winohunt.hunting.query import Query
 from winohunt.hunting.snippet import Found, text_id
@@ -16,19 +18,23 @@ from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
 from winohunt.pipeline.graph import Case, ProblemStage, Setup
 from winohunt.terminal import warn
+from winohunt.winograd.queries.entities import ENTITY
+from winohunt.winograd.resources import PARSER, WORDNET
 from winohunt.winograd.settings import Settings
-from winohunt.winograd.tables import GIVEN_TEXTS, QUERIES, SEARCHES, SNIPPETS, SearchRow, SnippetRow
+from winohunt.winograd.stages.entity_search import search_entities
+from winohunt.winograd.tables import GIVEN_TEXTS, PROBLEMS, QUERIES, SEARCHES, SNIPPETS, SearchRow, SnippetRow
 
 # Up to this many problems, starting the spider's process takes longer than searching local indexes.
 HANDFUL = 8
 
 
 class Snippets(ProblemStage[Settings]):
-    """Sends each query to each source, and cuts snippets of up to 30 words from the results."""
+    """Searches the sources: for snippets of up to 30 words that match a query, and for facts about the candidates."""
 
     name = "snippets"
-    reads = (QUERIES, GIVEN_TEXTS)
+    reads = (PROBLEMS, QUERIES, GIVEN_TEXTS)
     writes = (SEARCHES, SNIPPETS)
+    resources = (PARSER, WORDNET)
 
     def __init__(self, setup: Setup[Settings], lake: Lake) -> None:
         super().__init__(setup, lake)
@@ -40,7 +46,7 @@ class Snippets(ProblemStage[Settings]):
 
     def key_settings(self) -> object:
         pinned = [(source, is_given(source) or self.setup.inputs[source]) for source in self._hunt.sources]
-        return pinned, self._hunt.results, self._hunt.exclude, INDEX_VERSION
+        return pinned, self._hunt.results, self._hunt.exclude, INDEX_VERSION, self.settings.fact_sources, FACTS_VERSION
 
     def reads_network(self) -> bool:
         return any(map(is_web, self._hunt.sources))
@@ -55,11 +61,23 @@ class Snippets(ProblemStage[Settings]):
         return not any(isinstance(row, SearchRow) and row.error for row in rows)
 
     def compute(self, cases: Sequence[Case]) -> Iterator[SearchRow | SnippetRow]:
-        asked = list(dict.fromkeys((row.query, row.forms) for case in cases for row in case.rows(QUERIES)))
+        with ExitStack() as stack:
+            hunter = self._hunter
+            if self.is_in_memory and self.reads_network():  # such a run writes nothing to the user's lake
+                web_lake = Lake(stack.enter_context(tempfile.TemporaryDirectory()))
+                hunter = Hunter(self._hunt, self.setup.inputs, self.lake, web_lake)
+            rows = list(self._scenario_rows(cases, hunter))
+            for source in self.settings.fact_sources:
+                rows += search_entities(cases, source, hunter, Exclusion(self._hunt.exclude))
+        self._weigh_failures([row for row in rows if isinstance(row, SearchRow)])
+        return iter(rows)
+
+    def _scenario_rows(self, cases: Sequence[Case], hunter: Hunter) -> Iterator[SearchRow | SnippetRow]:
+        of_case = {case.problem_id: [row for row in case.rows(QUERIES) if row.kind != ENTITY] for case in cases}
+        asked = list(dict.fromkeys((row.query, row.forms) for rows in of_case.values() for row in rows))
         places = {each: place for place, each in enumerate(asked)}
-        queries = tuple(Query.parse(*each) for each in asked)
-        searched = {(each.source, each.query): each for each in self._search(queries, len(cases))}
-        self._weigh_failures(searched, [text for text, _ in asked])
+        queries, is_direct = tuple(Query.parse(*each) for each in asked), self.is_in_memory and len(cases) <= HANDFUL
+        searched = {(each.source, each.query): each for each in hunter.search(queries, is_direct)}
         exclusion = Exclusion(self._hunt.exclude)
         for case in cases:
             for source in self._hunt.sources:
@@ -68,23 +86,16 @@ class Snippets(ProblemStage[Settings]):
                     found = tuple(Found(row.text, row.address) for row in given if not exclusion.covers(row.address))
                     yield from _rows(case.problem_id, None, Searched(source, 0, found))
                 else:
-                    for row in case.rows(QUERIES):
+                    for row in of_case[case.problem_id]:
                         yield from _rows(case.problem_id, row.query, searched[source, places[row.query, row.forms]])
 
-    def _search(self, queries: tuple[Query, ...], problems: int) -> list[Searched]:
-        is_direct = self.is_in_memory and problems <= HANDFUL
-        if not (self.is_in_memory and self.reads_network()):
-            return list(self._hunter.search(queries, is_direct))
-        with tempfile.TemporaryDirectory() as folder:  # a run in memory writes nothing to the user's lake
-            return list(Hunter(self._hunt, self.setup.inputs, self.lake, Lake(folder)).search(queries, is_direct))
-
-    def _weigh_failures(self, searched: Mapping[tuple[str, int], Searched], texts: Sequence[str]) -> None:
+    def _weigh_failures(self, searches: Sequence[SearchRow]) -> None:
         """The share is of the whole collection's queries, since a rerun sends little but those that failed."""
-        total = max(self._distinct_queries, len(set(texts)))
+        total = max(self._distinct_queries, len({row.query for row in searches}))
         for source in filter(is_web, self._hunt.sources):
-            faulty = [searched[source, place] for place in range(len(texts)) if searched[source, place].error]
-            failed = [each for each in faulty if each.is_failed]
-            self._failed[source].update(texts[each.query] for each in failed)
+            faulty = list({row.query: row for row in searches if row.source == source and row.error}.values())
+            failed = [row for row in faulty if row.status == "failed"]
+            self._failed[source].update(str(row.query) for row in failed)
             if failed and (count := len(self._failed[source])) > self._hunt.max_failed * total:
                 raise WinohuntError(
                     f"{count:,} of {total:,} queries failed at {source}, more than hunt.max_failed "

@@ -1,17 +1,21 @@
 """Runs the real stages on labelled problems, to give what the PSL weights are fitted to."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from winohunt.lake.store import Lake
+from winohunt.pipeline.keyed import cases_of
 from winohunt.pipeline.walk import compute_tables
 from winohunt.winograd.alignment.template import Finding
 from winohunt.winograd.dataset import collection_tables
 from winohunt.winograd.problems.record import BLANK, SourceRow
+from winohunt.winograd.psl.model import Read
+from winohunt.winograd.reading import premise_of
 from winohunt.winograd.settings import Settings
-from winohunt.winograd.tables import EVIDENCE, LM_SCORES
+from winohunt.winograd.stages.beliefs import read_of
+from winohunt.winograd.tables import CHAINS, EFFECTS, EVIDENCE, FACTS, LM_SCORES, READINGS
 from winohunt.winograd.task import TASK
+from winohunt.winograd.training.lessons import Lesson, certain
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +25,7 @@ class Example:
     has_pronoun: bool
     evidence: tuple[Finding, ...]
     probabilities: tuple[float, ...] = ()
+    reading: Read | None = None
 
 
 def examples_of(rows: Sequence[SourceRow], settings: Settings, lake: Lake, is_scored: bool) -> list[Example]:
@@ -28,21 +33,32 @@ def examples_of(rows: Sequence[SourceRow], settings: Settings, lake: Lake, is_sc
     if not is_scored:
         settings = settings.model_copy(update={"lm": settings.lm.model_copy(update={"adapter": "none"})})
     collection = collection_tables(rows)
-    setup, until = TASK.set_up(settings, collection, lake), "lm_scores" if is_scored else "alignments"
-    tables = compute_tables(TASK, setup, collection, lake, is_cached=True, until=until)
-    evidence, probabilities = defaultdict(list), defaultdict(list)
-    for found in EVIDENCE.from_arrow(tables[EVIDENCE.name]):
-        evidence[found.problem_id].append(found.finding)
-    for score in LM_SCORES.from_arrow(tables[LM_SCORES.name]) if is_scored else ():
-        probabilities[score.problem_id].append(score.probability)
+    setup, stages = TASK.set_up(settings, collection, lake), ["alignments", *["readings"] * is_scored]
+    tables = compute_tables(TASK, setup, collection, lake, is_cached=True, only=stages)
+    labelled = [(row.problem, row.label) for row in rows if row.label is not None]
+    cases = cases_of((EVIDENCE, LM_SCORES, FACTS, READINGS, EFFECTS), tables, [each.problem_id for each, _ in labelled])
     return [
         Example(
-            row.label,
-            len(row.problem.candidates),
-            row.problem.pronoun != BLANK,
-            tuple(evidence[row.problem.problem_id]),
-            tuple(probabilities[row.problem.problem_id]),
+            label,
+            len(problem.candidates),
+            problem.pronoun != BLANK,
+            tuple(row.finding for row in case.rows(EVIDENCE)),
+            tuple(row.probability for row in case.rows(LM_SCORES)),
+            read_of(case),
         )
-        for row in rows
+        for (problem, label), case in zip(labelled, cases, strict=True)
+    ]
+
+
+def lessons_of(rows: Sequence[SourceRow], settings: Settings, lake: Lake) -> list[Lesson]:
+    """Each labelled problem, with the facts that the hunt finds for it in `hunt.sources`."""
+    collection, tables = collection_tables(rows), {}
+    setup = TASK.set_up(settings, collection, lake)
+    if setup.settings.fact_sources:
+        tables = dict(compute_tables(TASK, setup, collection, lake, is_cached=True, only=["facts"]))
+    cases = cases_of([CHAINS], tables, [row.problem.problem_id for row in rows])
+    return [
+        Lesson(row.problem, certain(row.label, row.problem), row.group_id, premise_of(case.rows(CHAINS)))
+        for row, case in zip(rows, cases, strict=True)
         if row.label is not None
     ]

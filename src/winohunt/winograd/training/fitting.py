@@ -26,10 +26,11 @@ HEADLINES = {
 
 
 def fit_psl(split: Split, settings: Settings, lake: Lake) -> Psl:
-    """Each `psl` setting that is `auto` is fitted. An adapter never meets the problems that it was trained on.
+    """Each `psl` setting that is `auto` is fitted. An adapter is never scored on the problems that trained it.
 
-    Most of the fit part has blanks, on which knowledge is near chance. So the rule weights, which owe nothing to the
-    language model, borrow the train part's problems with pronouns. With no adapter, the balance does too.
+    Most of the fit part has blanks, on which aligned texts are near chance. The rule weights do not depend on the
+    language model, so they are also fitted on the train part's problems with pronouns. When there is no adapter,
+    those problems are used for the temperature and the two overall weights as well.
     """
     with_pronouns = [row for row in split.train if row.problem.pronoun != BLANK]
     borrowed = sorted(with_pronouns, key=lambda row: digest(row.group_id))[:_MOST_BORROWED]

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -15,10 +16,12 @@ from winohunt.models.fitted import FIT_FILE, read_json, write_trained_on
 from winohunt.models.hub import ModelRef, resolve_model
 from winohunt.models.recipe import Recipe
 from winohunt.winograd.dataset import collection_tables
-from winohunt.winograd.scoring.choosing import resolve_adapter
+from winohunt.winograd.problems.record import SourceRow
+from winohunt.winograd.scoring.choosing import model_name, resolve_adapter
 from winohunt.winograd.scoring.methods import method_for
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.task import TASK
+from winohunt.winograd.training.examples import lessons_of
 from winohunt.winograd.training.fitting import fit_psl, measure_fit
 from winohunt.winograd.training.model_card import model_card
 from winohunt.winograd.training.names import with_names_swapped
@@ -48,7 +51,8 @@ def train_into(
     swap_names: bool = False,
 ) -> list[MetricRow]:
     """Gives the figures on the choose part. A folder whose adapter is finished is only fitted again."""
-    settings = _with_adapter(settings, "none")
+    model = model_name(settings.lm.model_copy(update={"adapter": start_from or settings.lm.adapter}))
+    settings = settings.model_copy(update={"lm": settings.lm.model_copy(update={"model": model, "adapter": "none"})})
     TASK.set_up(settings, collection_tables(split.fit), lake)  # a bad setting must not wait for the training's end
     base = _base_of(settings) if recipe else None
     start = resolve_adapter(start_from, base, "--start-from") if base and start_from else None
@@ -58,9 +62,7 @@ def train_into(
     _claim(folder, Plan(base=base.identity if base else None, data=data, recipe=recipe, start=origin))
     if base and recipe:
         if not (folder / _WEIGHTS_FILE).exists():
-            from winohunt.winograd.training.adapter import train_adapter
-
-            train_adapter(rows, base, recipe, folder, start)
+            _train(rows, base, recipe, folder, start, settings, lake)
         write_trained_on(folder, (row.problem.text for row in split.train))  # so that the fit warns of no overlap
         settings = _with_adapter(settings, str(folder.resolve()))
     settings = settings.model_copy(update={"psl": fit_psl(split, settings, lake)})
@@ -79,6 +81,24 @@ def train_into(
     return figures
 
 
+def _train(
+    rows: Sequence[SourceRow],
+    base: ModelRef,
+    recipe: Recipe,
+    folder: Path,
+    start: ModelRef | None,
+    settings: Settings,
+    lake: Lake,
+) -> None:
+    from winohunt.winograd.training.entail_adapter import train_entail_adapter
+    from winohunt.winograd.training.masked_adapter import train_masked_adapter
+
+    if method_for(base, settings.lm.method) == "entail":
+        train_entail_adapter(lessons_of(rows, settings, lake), base, recipe, folder, start)
+    else:
+        train_masked_adapter(rows, base, recipe, folder, start)
+
+
 def _with_adapter(settings: Settings, adapter: str) -> Settings:
     return settings.model_copy(update={"lm": settings.lm.model_copy(update={"adapter": adapter})})
 
@@ -88,10 +108,10 @@ def _base_of(settings: Settings) -> ModelRef:
     if (
         lm.scores
         or not isinstance(lm.model, str)
-        or method_for(model := resolve_model(lm.model), lm.method) != "masked"
+        or method_for(model := resolve_model(lm.model), lm.method) not in ("masked", "entail")
     ):
         raise InputError(
-            "an adapter is for one model with lm.method=masked; to fit the weights alone, add --no-adapter"
+            "an adapter is for one model with lm.method=entail or masked; to fit the weights alone, add --no-adapter"
         )
     return model
 
@@ -110,9 +130,9 @@ def _claim(folder: Path, plan: Plan) -> None:
 
 
 def _as_toml(settings: Settings) -> str:
-    """The settings that differ from their defaults. JSON's strings, numbers and lists are TOML's too."""
+    """The settings that differ from their defaults. JSON with `=` in its objects is TOML."""
     return "".join(
-        f"{section}.{name} = {json.dumps(value, ensure_ascii=False)}\n"
+        f"{section}.{name} = {json.dumps(value, ensure_ascii=False, separators=(', ', ' = '))}\n"
         for section, values in settings.model_dump(exclude_defaults=True).items()
         for name, value in values.items()
     )

@@ -6,15 +6,16 @@ from pathlib import Path
 from winohunt.evaluation.metrics import figure_lines
 from winohunt.evaluation.tables import MetricRow
 from winohunt.models.hub import ModelRef
+from winohunt.winograd.scoring.methods import method_for
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.training.fitting import HEADLINES
 from winohunt.winograd.training.split import Split
 
 _CARD = """# A Winograd adapter for {name}
 
-A LoRA adapter for winohunt's `masked` scorer, trained with cross-entropy over the candidates' mean masked
-log-probabilities. Use it with `winohunt run PROBLEMS --set lm.adapter=FOLDER`, or with PEFT alone:
-`PeftModel.from_pretrained(AutoModelForMaskedLM.from_pretrained("{name}"), FOLDER)`.
+A LoRA adapter for winohunt's `{method}` scorer, trained with cross-entropy over the candidates' scores. Use it with
+`winohunt run PROBLEMS --set lm.model={name} --set lm.adapter=FOLDER`, or with PEFT alone:
+`PeftModel.from_pretrained({auto_class}.from_pretrained("{name}"), FOLDER)`.
 
 ## Training
 
@@ -44,7 +45,10 @@ workers, CC BY 2.0) and DPR's (Rahman and Ng's students, no licence stated).
 def model_card(
     base: ModelRef, recipe: Mapping[str, object], split: Split, settings: Settings, figures: Sequence[MetricRow]
 ) -> str:
+    method = method_for(base, settings.lm.method)
     return _CARD.format(
+        method=method,
+        auto_class="AutoModelForSequenceClassification" if method == "entail" else "AutoModelForMaskedLM",
         name=Path(base.location).name if base.is_local else base.location,
         revision=base.revision,
         train=len(split.train),

@@ -8,15 +8,15 @@ from scipy.optimize import minimize, minimize_scalar
 
 from winohunt.winograd.psl.model import Inference, calibrated, infer, pulls, strengths
 from winohunt.winograd.psl.rules import CUES, RULES
-from winohunt.winograd.psl.settings import Psl
+from winohunt.winograd.psl.settings import DECLARED_WEIGHTS, Psl
 from winohunt.winograd.training.examples import Example
 
 # Before any data, a rule has this weight and a cue the factor 1. Both are drawn to that, since most are rare.
 _PRIOR_WEIGHT, _PRIOR_STRENGTH = 0.2, 1.0
 # The margin is the greatest at which the knowledge still votes on this share of the problems that have a pronoun.
 _COVERAGE = 0.38
-# The least is not 0: a vote should settle a near-even answer, though a fit part has too few of those to show it.
-_SCALES = (0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
+_SCALES = (0.0, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
+_READING_WEIGHTS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0)
 
 
 def fit_rule_weights(examples: Sequence[Example], psl: Psl) -> Psl:
@@ -41,7 +41,10 @@ def fit_rule_weights(examples: Sequence[Example], psl: Psl) -> Psl:
 
 
 def fit_balance(examples: Sequence[Example], psl: Psl) -> Psl:
-    """`psl`, which has its rule weights, with the `temperature` and then the `w_knowledge` of least log loss."""
+    """`psl`, which has its rule weights, with the `temperature`, `w_reading` and `w_knowledge` of least log loss.
+
+    Without any problem whose facts count, `w_reading` keeps its declared value.
+    """
 
     def loss_alone(logarithm: float) -> float:
         return _log_loss([calibrated(each.probabilities, math.exp(logarithm)) for each in examples], examples)
@@ -51,13 +54,19 @@ def fit_balance(examples: Sequence[Example], psl: Psl) -> Psl:
 
     temperature = math.exp(minimize_scalar(loss_alone, bounds=(-3, 4), method="bounded").x)
     psl = psl.filled_from(Psl(temperature=round(temperature, 3)))
-    if psl.w_knowledge != "auto":
-        return psl
+    weights = _READING_WEIGHTS if any(each.reading for each in examples) else (DECLARED_WEIGHTS.w_reading,)
+    trials = [psl.filled_from(Psl(w_reading=weight)) for weight in weights]
+    psl = min(trials, key=lambda trial: loss_together(trial.filled_from(Psl(w_knowledge=0))))
     return min((psl.filled_from(Psl(w_knowledge=scale)) for scale in _SCALES), key=loss_together)
 
 
 def infer_examples(examples: Sequence[Example], psl: Psl) -> list[Inference]:
-    return infer([each.probabilities for each in examples], [each.evidence for each in examples], psl)
+    return infer(
+        [each.probabilities for each in examples],
+        [each.evidence for each in examples],
+        psl,
+        [each.reading for each in examples],
+    )
 
 
 def _log_loss(beliefs: Sequence[Sequence[float]], examples: Sequence[Example]) -> float:

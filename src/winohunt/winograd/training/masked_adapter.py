@@ -21,7 +21,7 @@ from winohunt.winograd.scoring.passes import Pass, read_scores
 _REMEMBERING = 0.02
 
 
-def train_adapter(
+def train_masked_adapter(
     rows: Sequence[SourceRow], model: ModelRef, recipe: Recipe, folder: Path, start: ModelRef | None = None
 ) -> None:
     """Write PEFT's two files into `folder`. Twins share a batch, so that what they have in common cancels."""

@@ -1,4 +1,4 @@
-"""The paper's `similar`: how alike BERT finds two entities' words."""
+"""How alike an encoder finds two texts."""
 
 from collections.abc import Collection
 from functools import lru_cache
@@ -12,7 +12,7 @@ from winohunt.models.loading import batches_by_length, load, model_inputs
 _load = lru_cache(maxsize=1)(load)
 
 
-def bert_similarities(model: ModelRef, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], float]:
+def similarities(model: ModelRef, pairs: Collection[tuple[str, str]]) -> dict[tuple[str, str], float]:
     """The cosine of the phrases' mean token states, with a negative one counted as 0."""
     tokenizer, network = _load(model, AutoModel)
     phrases = sorted({phrase for pair in pairs for phrase in pair})

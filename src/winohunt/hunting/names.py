@@ -1,0 +1,105 @@
+"""The names by which documents may refer to an entity, and the test of whether a text uses one."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from winohunt.hunting.query import Term
+from winohunt.language.parser import is_stop_word
+from winohunt.language.wordnet import inflections, is_dictionary_word
+from winohunt.words import WORD, spellings
+
+_DETERMINERS = frozenset(
+    {"the", "a", "an", "this", "that", "these", "those", "my", "your", "his", "her", "its", "our", "their"}
+)
+_PRONOUNS = frozenset({"i", "me", "you", "he", "him", "she", "it", "we", "us", "they", "them", "one", *_DETERMINERS})
+# Titles that cannot belong to one person have different values. None fits any other title.
+_TITLES = {"mr": "man", "sir": "man", "mrs": "woman", "ms": "woman", "miss": "woman", "mx": None, "dr": None}
+_TITLES |= dict.fromkeys(("doctor", "prof", "professor", "nurse", "captain", "officer", "rev", "judge"))
+_POSSESSIVE = re.compile(r"(?: ?['’]s|(?<=s)['’])$")
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """Words that stand together in a text. A capitalised word must be capitalised there too.
+
+    `whole` holds all the words of the entity's name, when `words` are only some of them. A term, such as a job title,
+    names a kind and not an entity, so it matches whatever stands beside it.
+    """
+
+    words: tuple[str, ...]
+    whole: tuple[str, ...] = ()
+    is_term: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.words)
+
+    @property
+    def terms(self) -> tuple[Term, ...]:
+        return tuple(Term((word.lower(),), self._forms(place)) for place, word in enumerate(self.words))
+
+    def places(self, words: Sequence[re.Match[str]]) -> list[range]:
+        """Where this name stands among a text's words."""
+        forms = [self._forms(place) for place in range(len(self.words))]
+        spans = (range(first, first + len(forms)) for first in range(len(words) - len(forms) + 1))
+        return [
+            span
+            for span in spans
+            if all(not each.isdisjoint(spellings(words[at][0])) for each, at in zip(forms, span, strict=True))
+            and (self.is_term or not self._is_another_entity(words, span))
+        ]
+
+    def _forms(self, place: int) -> frozenset[str]:
+        word = self.words[place]
+        lower, is_last = word.lower(), place == len(self.words) - 1
+        if word == lower:
+            return inflections(lower, "noun") if is_last and word.isalpha() else frozenset({lower})
+        # "Bill" is not "bill". But "okafor" can only be "Okafor", and "room 12" only "Room 12".
+        is_ambiguous = len(self.words) == 1 and (len(word) < 4 or is_dictionary_word(lower) or is_stop_word(lower))
+        return frozenset({word.capitalize() if is_ambiguous else lower})
+
+    def _is_another_entity(self, words: Sequence[re.Match[str]], span: range) -> bool:
+        """Whether the next words show another entity: "Mrs Evans" is not "Mr Evans", nor "Mill Lane" "Ash Lane"."""
+        before, after = _neighbour(words, span.start, -1), _neighbour(words, span.stop - 1, 1)
+        whole = [word.lower() for word in self.whole or self.words]
+        if self.text.islower():  # "a pump" is any pump, and "the Braun pump" is not "the Baxter pump"
+            return before.lower() in ("a", "an") or (bool(self.whole) and before.lower() != "the")
+        if None not in (sexes := {_TITLES.get(whole[0]), _TITLES.get(before.lower())}) and len(sexes) == 2:
+            return True
+        names = [word for word in whole if word not in _TITLES]
+        is_name = [word.istitle() and word.lower() not in (*whole, *_TITLES, *_DETERMINERS) for word in (before, after)]
+        lacks_start, lacks_end = self.words[0].lower() not in (whole[0], names[0]), self.words[-1].lower() != whole[-1]
+        return (lacks_start and is_name[0] and not is_stop_word(before.lower())) or (lacks_end and is_name[1])
+
+
+def names_of(entity: str, rivals: Sequence[str] = ()) -> list[Name]:
+    """The entity's whole name, then the parts of it that no rival shares: "Mr Evans" and "Evans"."""
+    words = WORD.findall(_POSSESSIVE.sub("", entity))
+    while words[1:] and words[0].lower() in _DETERMINERS:
+        words = words[1:]
+    if not words or (len(words) == 1 and words[0].lower() in _PRONOUNS):
+        return []
+    whole, taken = tuple(words), {word.lower() for rival in rivals for word in WORD.findall(rival)}
+    untitled = tuple(word for word in whole if word.lower() not in _TITLES or word.islower()) or whole
+    parts = [untitled]
+    if all(map(str.isalpha, whole)) and len(untitled) <= 3 and all(len(word) > 1 for word in untitled):
+        parts += [(word,) for word in untitled if not word.islower()] + [untitled[-1:]]
+    distinct = (part for part in dict.fromkeys(parts) if part != whole and not taken.issuperset(map(str.lower, part)))
+    return [Name(whole), *(Name(part, whole) for part in distinct)]
+
+
+def is_mentioned(text: str, names: Sequence[Name], rivals: Sequence[Name] = ()) -> bool:
+    """Whether the text uses one of the names, other than inside a rival's longer name."""
+    words = list(WORD.finditer(text))
+    longer = [span for rival in rivals if not rival.whole for span in rival.places(words)]
+    return any(not any(set(span) < set(other) for other in longer) for name in names for span in name.places(words))
+
+
+def _neighbour(words: Sequence[re.Match[str]], place: int, step: int) -> str:
+    """The word next to a word, unless punctuation other than a title's full stop stands between them."""
+    if not 0 <= place + step < len(words):
+        return ""
+    first, second = sorted((words[place], words[place + step]), key=lambda word: word.start())
+    gap = first.string[first.end() : second.start()]
+    return words[place + step][0] if gap == " " or (gap == ". " and first[0].lower() in _TITLES) else ""

@@ -1,0 +1,67 @@
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, cast
+
+from winohunt.hunting.snippet import text_id
+from winohunt.pipeline.graph import Case, ProblemStage
+from winohunt.progress import count_bar
+from winohunt.winograd.reading import Premise, Reading, Scores, read_all, read_facts
+from winohunt.winograd.resources import PARSER
+from winohunt.winograd.scoring.scorer import load_scorers, mean_scores
+from winohunt.winograd.settings import Settings
+from winohunt.winograd.tables import CHAINS, EFFECTS, LM_SCORES, PROBLEMS, READINGS, EffectRow, ReadingRow
+
+if TYPE_CHECKING:
+    from winohunt.winograd.scoring.entail import EntailScorer
+
+
+class Readings(ProblemStage[Settings]):
+    """Scores the candidates again with the facts in the premise, and finds the facts that carry the change."""
+
+    name = "readings"
+    reads = (PROBLEMS, CHAINS, LM_SCORES)
+    writes = (READINGS, EFFECTS)
+    resources = (PARSER,)
+    model_roles = ("lm", "adapter")
+    is_spread = True
+
+    def key_settings(self) -> object:
+        return self.settings.lm.precision, self.settings.reader.margin
+
+    def compute(self, cases: Sequence[Case]) -> Iterator[ReadingRow | EffectRow]:
+        if not (cases := [case for case in cases if case.rows(CHAINS)]):
+            return
+        lm, margin, models = self.settings.lm, self.settings.reader.margin, self.models()
+        adapter = models.pop("adapter", None)
+        scorers = cast("Sequence[EntailScorer]", load_scorers(tuple(models.values()), lm.method, adapter, lm.precision))
+
+        def score(asked: list[tuple[int, Premise]]) -> list[Scores]:
+            pairs = [(cases[place].one(PROBLEMS).problem, premise) for place, premise in asked]
+            with count_bar("Reading facts", len(pairs) * len(scorers)) as advance:
+                members = [scorer.read(pairs, lm.batch_tokens, advance) for scorer in scorers]
+            return [mean_scores(scores).values for scores in zip(*members, strict=True)]
+
+        readers = [
+            read_facts(case.rows(CHAINS), tuple(row.score for row in case.rows(LM_SCORES)), margin) for case in cases
+        ]
+        for case, reading in zip(cases, read_all(readers, score), strict=True):
+            shifts = {reading.shift.winner: reading.shift.size, reading.shift.loser: -reading.shift.size}
+            for candidate, value in enumerate(reading.scores):
+                yield ReadingRow(case.problem_id, candidate, value, shifts.get(candidate, 0.0), bool(reading.cited))
+            yield from _effects(case.problem_id, reading, margin)
+
+
+def _effects(problem_id: str, reading: Reading, margin: float) -> Iterator[EffectRow]:
+    """A hop has the effect of its chain. One that is in several chains has that of the cited or the strongest one."""
+    is_conflict = len({shift.winner for shift in reading.alone.values() if shift.size >= margin}) > 1
+    rows: dict[str, EffectRow] = {}
+    for chain, shift in sorted(reading.alone.items(), key=lambda pair: (pair[0] not in reading.cited, -pair[1].size)):
+        flags = chain in reading.cited, is_conflict and shift.size >= margin
+        # A cited fact that says nothing alone, such as one side of a comparison, speaks for the whole reading's choice.
+        alone = (
+            (shift.winner, shift.size)
+            if not flags[0] or shift.winner == reading.shift.winner
+            else (reading.shift.winner, 0.0)
+        )
+        for text in chain.texts:
+            rows.setdefault(text, EffectRow(problem_id, text_id(text), *alone, *flags))
+    return iter(rows.values())

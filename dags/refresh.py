@@ -1,4 +1,4 @@
-"""Checks each registered collection's source, stores a snapshot of any change, and updates the asset."""
+"""Checks each collection's source and each corpus's files, stores a snapshot of any change, and updates the asset."""
 
 from airflow.sdk import DAG
 from winohunt.operators.collections import add_refresh_tasks

@@ -1,4 +1,4 @@
-"""Tasks over registered collections: checking their sources, and having their snapshots solved."""
+"""Tasks that check the collections' sources and the corpora's files, and have what changed solved."""
 
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -10,6 +10,7 @@ from airflow.sdk.exceptions import AirflowSkipException
 from winohunt.operators.policy import open_lake
 
 from winohunt.lake.collections import collection_names, read_snapshot
+from winohunt.lake.corpora import named_corpora
 from winohunt.pipeline.backlog import Order, earlier_outcome, orders_between, unsolved
 from winohunt.pipeline.job import make_job, write_job
 from winohunt.pipeline.refreshing import refresh
@@ -42,9 +43,32 @@ class CheckSourceOperator(BaseOperator):
     def execute(self, context: Context) -> None:
         lake = open_lake(context)
         refresh(lake, self.collection)
-        # Not just on a change: an attempt may have died between storing the snapshot and updating the asset.
+        # Asked even if nothing changed: an earlier try may have stored a snapshot and died before updating the asset.
         if not unsolved(lake, [self.collection]):
             raise AirflowSkipException("the source has not changed, and every snapshot is solved")
+
+
+class ListCorporaOperator(BaseOperator):
+    """Lists the lake's corpora that were added from files or folders."""
+
+    def execute(self, context: Context) -> list[str]:
+        return [corpus.name for corpus in named_corpora(open_lake(context)) if corpus.origin]
+
+
+class CheckCorpusOperator(BaseOperator):
+    """Takes a new snapshot of a corpus whose files have changed. Updates the asset if a snapshot is left to solve."""
+
+    def __init__(self, *, corpus: str, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.corpus = corpus
+
+    def execute(self, context: Context) -> None:
+        from winohunt.hunting.file_corpora import refresh_corpus  # its libraries would slow the parsing of every DAG
+
+        lake = open_lake(context)
+        refresh_corpus(lake, self.corpus)
+        if not unsolved(lake):
+            raise AirflowSkipException("every collection is solved with the corpus as it is now")
 
 
 class ListUnsolvedOperator(BaseOperator):
@@ -92,6 +116,14 @@ def add_refresh_tasks() -> None:
         doc_md=CheckSourceOperator.__doc__,
         map_index_template="{{ task.collection }}",
     ).expand(collection=names.output)
+    # The two branches are apart, since a map over nothing skips every task after it.
+    corpora = ListCorporaOperator(task_id="corpora", doc_md=ListCorporaOperator.__doc__)
+    CheckCorpusOperator.partial(
+        task_id="check_corpus",
+        outlets=[SNAPSHOTS],
+        doc_md=CheckCorpusOperator.__doc__,
+        map_index_template="{{ task.corpus }}",
+    ).expand(corpus=corpora.output)
 
 
 def add_solving_tasks(lister: type[BaseOperator]) -> None:

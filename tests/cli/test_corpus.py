@@ -1,6 +1,7 @@
 import bz2
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -62,7 +63,7 @@ def test_add_indexes_at_once_and_prints_one_json_object():
 def test_the_last_line_is_a_command_that_uses_the_corpus(corpus):
     last = corpus("add jugs.txt --name 'my (café) jugs' --lake 'a lake'").out.splitlines()[-1]
     *command, setting = shlex.split(last.removeprefix("Use it with: "))
-    assert command == ["winohunt", "run", "--lake", Lake("a lake").location, "--set"]
+    assert command == ["winohunt", "run", "YOUR_PROBLEMS", "--lake", Lake("a lake").location, "--set"]
     assert tomllib.loads(setting) == {"hunt": {"sources": ["embedded", "corpus:my (café) jugs"]}}
 
 
@@ -90,7 +91,7 @@ def test_list_shows_each_corpus_and_makes_no_lake(corpus):
         ("jugs.txt", "add --name NAME"),
         ("jugs.txt --name ../up", "corpus name '../up'"),
         ("jugs.txt absent.txt --name a", "absent.txt: there is no such file"),
-        ("jugs.txt bad.jsonl --name a", "bad.jsonl: line 2: not JSON"),
+        ("bad.jsonl --name a", "bad.jsonl: line 2: not JSON"),
         ("empty.txt --name a", "would hold no text"),
         ("jugs.txt --name a --train jugs.txt", "--train does not apply when adding files"),
         ("precedents jugs.txt --train jugs.txt --exclude jugs.txt", "`precedents` makes a corpus by itself"),
@@ -103,6 +104,35 @@ def test_bad_input_exits_with_2_and_leaves_the_lake_untouched(corpus, command, m
     assert message in printed.err
     assert printed.out == ""
     assert not Path("lake").exists()
+
+
+def test_a_bad_file_among_others_is_named_and_counted(corpus, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(Path(".cache").absolute()))
+    Path("scan.pdf").write_text("not a PDF")
+    printed = corpus("add . --name all")
+    assert "skipped scan.pdf: this is no readable PDF" in printed.err
+    assert "holds 2 passages" in printed.out and "Skipped 1 file that" in printed.out
+    again = json.loads(corpus("add . --name all --general --json").out)  # the lake now lies in the folder
+    assert (again["skipped"], again["previous_sha256"], again["is_general"]) == (["scan.pdf"], again["sha256"], True)
+
+
+def test_search_shows_the_best_passages_with_their_addresses(corpus):
+    corpus("add jugs.txt --name jugs")
+    hits = json.loads(corpus("search jugs the TILE --json").out)
+    assert [hit["address"] for hit in hits] == ["jugs.txt:2", "jugs.txt:1"]
+    assert corpus("search jugs 'the tile' --limit 1").out.splitlines()[-1].split(None, 1)[0] == "jugs.txt:2"
+    assert "No passage" in corpus("search jugs zebra").err
+    assert "at least one word" in corpus("search jugs ?", code=2).err
+    assert "did you mean 'jugs'" in corpus("search jug tile", code=2).err
+
+
+def test_remove_forgets_the_name_and_keeps_the_snapshot(corpus):
+    sha256 = json.loads(corpus("add jugs.txt --name jugs --json").out)["sha256"]
+    assert "Removed corpus 'jugs'" in corpus("remove jugs").out
+    assert corpus("list --json").out == "[]\n"
+    shutil.rmtree(cache_dir())
+    assert len(find_snippets(open_corpus(Lake(), sha256), Query.parse("* stood *"), 10)) == 1
+    assert "no corpus '../../lake'" in corpus("remove ../../lake", code=2).err
 
 
 @pytest.fixture
@@ -146,6 +176,7 @@ def makers(tmp_path, monkeypatch):
 def test_recommended_stores_every_set_with_its_licence(corpus, makers):
     printed = corpus("add recommended")
     assert "corpus:recommended" in printed.out
+    assert named_corpora(Lake())[0].is_general
     licences = {each.name: each.licence for each in recommended.RECOMMENDED}
     assert all(f"licence: {licence}" in printed.err for licence in licences.values())
     assert all(row["licence"] == licences[row["address"].split("/")[0]] for row in stored())

@@ -3,9 +3,11 @@ import gzip
 import io
 import json
 import lzma
+import os
 import tarfile
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -107,7 +109,7 @@ def test_wrapped_prose_is_read_by_paragraph_and_long_ones_are_cut(tmp_path):
     long = "Word " * 20 + "end."
     content = f"The jug\nfell.\n \n\nIt\n  broke.\n\n{long}\n{long}"
     found = [(each.text, each.address) for each in read(tmp_path, "a.txt", content, is_wrapped=True)]
-    assert found == [("The jug fell.", "a.txt:1"), ("It broke.", "a.txt:5"), (long, "a.txt:8"), (long, "a.txt:8")]
+    assert found == [("The jug fell.", "a.txt:1"), ("It broke.", "a.txt:5"), (long, "a.txt:8"), (long, "a.txt:9")]
 
 
 def test_a_rows_own_address_title_and_licence_are_kept(tmp_path):
@@ -128,16 +130,18 @@ def test_only_the_english_rows_of_tatoebas_export_are_read(tmp_path):
     ("name", "content", "message"),
     [
         ("a.jsonl", '{"text": "a"}\n{"text": ', "line 2: not JSON"),
-        ("a.jsonl", '{"body": "a"}', "line 1: the keys are 'body'; give a column text"),
+        ("a.jsonl", '{"text": "a"}\n{"body": "a"}', "line 2: the keys are 'body'; give a column text"),
         ("a.jsonl", '{"text": ["a"]}', "line 1: text is not a single value"),
         ("a.json", '[{"text": "a"}]', "line 1: not an object"),
         ("a.csv", "It fell.\nIt broke.\n", "no header was found .* a .txt file"),
         ("a.parquet", "It fell.", "no readable Parquet"),
-        ("a.parquet", parquet([{"body": "a"}]), "row 1: the keys are 'body'"),
         ("a.tsv", "1\teng\tIt fell.\nIt broke.\n", "line 2: not a row of Tatoeba's export"),
         ("a.txt", "café".encode("cp1252"), "not UTF-8 text; .* --encoding"),
         ("a.txt", "It fell.".encode("utf-16-le"), "not text; .* --encoding"),
-        ("a.html", "<p>It fell.</p>", "save it as plain text"),
+        ("a.rtf", r"{\rtf1 It fell.}", "save it as text"),
+        ("a.pdf", "It fell.", "no readable PDF"),
+        ("a.docx", zipped({"a.txt": b"a"}), "no readable Word document"),
+        ("a.md", "café".encode("cp1252"), "not UTF-8 text"),
         ("a.zip", zipped({"a.txt": b"a", "b.txt": b"b"}), "exactly one file"),
         ("a.tar.bz2", tarred({"a.txt": b"a", "b.txt": b"b"}), "exactly one file"),
     ],
@@ -159,7 +163,7 @@ def test_a_text_past_the_limit_and_an_unknown_encoding_are_refused(tmp_path):
 
 def test_every_path_is_checked_before_any_file_is_read(tmp_path):
     (tmp_path / "a.txt").write_text("It fell.")
-    for path, message in ((tmp_path / "b.txt", "no such file"), (tmp_path, "not a regular file")):
+    for path, message in ((tmp_path / "b.txt", "no such file"), (Path(os.devnull), "not a regular file")):
         with pytest.raises(InputError, match=message):
             next(read_corpus_files([tmp_path / "a.txt", path]))
 
@@ -180,3 +184,39 @@ def test_a_file_is_streamed(tmp_path, name, line):
         assert tracemalloc.get_traced_memory()[1] < 2_000_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize("kind", ["news", "law"])
+def test_numbered_lines_with_a_short_word_are_not_taken_for_tatoeba(tmp_path, kind):
+    found = read(tmp_path, "a.txt", f"1\t{kind}\tThe jug fell.\n2\tsport\tThe tile stood.\n")
+    assert [each.text for each in found] == [f"1 {kind} The jug fell.", "2 sport The tile stood."]
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def test_a_folder_gives_its_files_at_any_depth_and_names_those_that_it_skips(tmp_path, capsys):
+    good = {"b.md": "Roy left.", "east/[1] a.txt.gz": gzip.compress(b"Evans came."), "east/deep/c.html": "<p>Ann sat."}
+    ignored = [".hidden.txt", ".git/config", "~$notes.docx", "b.md~", "lake/lake.json", "lake/runs/a.txt", "Thumbs.db"]
+    bad = {"late.jsonl": '{"text": "Half read."}\n' * 1500 + "{", "photo.png": b"\x89PNG", "tool.py": "print(1)"}
+    write_files(tmp_path, good | bad | dict.fromkeys(ignored, "Ignored."))
+    (tmp_path / "loop").symlink_to(tmp_path)
+    skipped = []
+    assert [(each.address, each.text) for each in read_corpus_files([tmp_path], skipped=skipped)] == [
+        ("b.md:1", "Roy left."),
+        ("east/[1] a.txt:1", "Evans came."),
+        ("east/deep/c.html:1", "Ann sat."),
+    ]
+    assert {path.name for path in skipped} == {*bad, "loop"}
+    printed = capsys.readouterr().err
+    assert all(f"skipped {path}: " in printed for path in skipped)
+    assert "Read 7 of 7 files" in printed
+
+
+def test_two_folders_that_hold_the_same_name_give_distinct_addresses(tmp_path):
+    write_files(tmp_path, {"east/notes.txt": "Evans came.", "west/notes.txt": "Roy left."})
+    found = read_corpus_files([tmp_path / "east", tmp_path / "west"])
+    assert [each.address for each in found] == ["east/notes.txt:1", "west/notes.txt:1"]

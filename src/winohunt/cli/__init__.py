@@ -25,6 +25,7 @@ COMMANDS = (
     "corpus",
     "collection",
     "train",
+    "refresh",
     "backfill",
     "accept",
     "prune",

@@ -62,22 +62,26 @@ def backfill(
     if dry_run:
         _show_missing(store, orders, setups, as_json)
         return
-    records = [_solve(store, order, setup, no_airflow) for order, setup in zip(orders, setups, strict=True)]
+    records = [solve_order(store, order, setup, no_airflow) for order, setup in zip(orders, setups, strict=True)]
     if as_json:
         print(json.dumps([record.model_dump(mode="json") for record in records]))
     else:
-        outcomes = [record.version or f"failed at {record.failed_stage}" for record in records]
-        show_table(
-            [*_TITLES, "Version"], [[*_names(order), each] for order, each in zip(orders, outcomes, strict=True)]
-        )
+        show_runs(orders, records)
     if failed := [record for record in records if record.version is None]:
         cause = StageError(str(failed[0].failed_stage), str(failed[0].error))
         raise WinohuntError(f"{len(failed)} of {len(records)} runs published nothing. In the first, {cause}")
 
 
-def _solve(lake: Lake, order: Order, setup: Setup[Any], no_airflow: bool) -> RunRecord:
+def show_runs(orders: Sequence[Order], records: Sequence[RunRecord]) -> None:
+    outcomes = [record.version or f"failed at {record.failed_stage}" for record in records]
+    show_table(
+        [*_TITLES, "Version"], [[*order_names(order), each] for order, each in zip(orders, outcomes, strict=True)]
+    )
+
+
+def solve_order(lake: Lake, order: Order, setup: Setup[Any], no_airflow: bool) -> RunRecord:
     """A failed run does not hold up the later ones."""
-    note(", ".join(_names(order)))
+    note(", ".join(order_names(order)))
     job = submit(lake, order.snapshot, order.experiment_name, setup)
     try:
         return run_in_process(lake, job.run_id) if no_airflow else run_on_airflow(lake, job)
@@ -102,9 +106,9 @@ def _show_missing(lake: Lake, orders: Sequence[Order], setups: Sequence[Setup[An
         print(json.dumps(rows))
     else:
         stages = (", ".join(f"{name} {count:,}" for name, count in missing.items() if count) for _, missing in found)
-        listed = [[*_names(order), each or "none"] for order, each in zip(orders, stages, strict=True)]
+        listed = [[*order_names(order), each or "none"] for order, each in zip(orders, stages, strict=True)]
         show_table([*_TITLES, "Problems to compute, at most"], listed)
 
 
-def _names(order: Order) -> list[str]:
+def order_names(order: Order) -> list[str]:
     return [order.snapshot.collection, moment(order.snapshot.as_of), order.experiment_name]

@@ -1,7 +1,5 @@
 """Corpora: named, immutable snapshots of passages in the lake, and the embedded one."""
 
-import difflib
-import re
 import tempfile
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -10,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import BaseModel
 
 from winohunt.cache import cached_folder
 from winohunt.errors import InputError
@@ -18,6 +15,8 @@ from winohunt.hashing import digest
 from winohunt.hunting.embedded import EMBEDDED, embedded_passages
 from winohunt.hunting.index import INDEX_VERSION, TextIndex, build_index, open_index
 from winohunt.hunting.snippet import Found
+from winohunt.lake.corpora import Corpus, name_corpus, named_corpus
+from winohunt.lake.corpora import named_corpora as named_corpora
 from winohunt.lake.snapshots import read_blob, store_blob
 from winohunt.lake.store import Lake, checked_name
 from winohunt.progress import count_bar
@@ -25,25 +24,15 @@ from winohunt.terminal import note
 
 _PART_PASSAGES = 20_000
 _COLUMNS = ("text", "address", "title", "licence")
-# Only `corpus add recommended` and `corpus add precedents` write such addresses.
-_GENERAL_ADDRESS = re.compile(r"precedents:|(tatoeba|omcs|socialiqa|ecare|tanaka|common-voice)/")
-
-
-class Corpus(BaseModel, frozen=True):
-    """`parts` names the blobs that hold the passages, and `sha256` is the hash of that list.
-
-    A general corpus holds common knowledge: a name in it is not the person of that name in a problem.
-    """
-
-    name: str
-    sha256: str
-    passages: int
-    parts: list[str]
-    is_general: bool = False
 
 
 def store_corpus(lake: Lake, name: str, passages: Iterable[Found], *, is_general: bool = False) -> Corpus:
-    """Store each distinct passage once, and point `name` at the snapshot. An earlier one stays, under its hash."""
+    """Store the passages, and point `name` at the snapshot. An earlier snapshot stays, under its hash."""
+    return name_corpus(lake, store_snapshot(lake, name, passages).model_copy(update={"is_general": is_general}))
+
+
+def store_snapshot(lake: Lake, name: str, passages: Iterable[Found]) -> Corpus:
+    """Store each distinct passage once. No name points at the snapshot yet."""
     checked_name(name, "corpus")
     # The parts wait outside the lake until the last passage is read, so that bad input leaves it untouched.
     with tempfile.TemporaryDirectory() as folder:
@@ -53,25 +42,12 @@ def store_corpus(lake: Lake, name: str, passages: Iterable[Found], *, is_general
             pq.write_table(_part(rows), drafts[-1], compression="zstd")
             count += len(rows)
         if not count:
-            raise InputError(f"corpus '{name}' would hold no text; give files with one English text a line")
+            raise InputError(f"corpus '{name}' would hold no text; give files or folders that hold English text")
         lake.create()
         parts = [store_blob(lake, pq.ParquetFile(draft).read()) for draft in drafts]
-    corpus = Corpus(name=name, sha256=digest(parts, length=64), passages=count, parts=parts, is_general=is_general)
+    corpus = Corpus(name=name, sha256=digest(parts, length=64), passages=count, parts=parts)
     lake.write_model(f"corpora/snapshots/{corpus.sha256}.json", corpus)
-    lake.write_model(f"corpora/names/{name}.json", corpus)
     return corpus
-
-
-def named_corpora(lake: Lake) -> list[Corpus]:
-    return [_read_corpus(lake, file) for file in lake.names("corpora/names")]
-
-
-def named_corpus(lake: Lake, name: str) -> Corpus:
-    names = [file.removesuffix(".json") for file in lake.names("corpora/names")]
-    if name not in names:
-        nearest = "".join(f"did you mean '{each}'? Else " for each in difflib.get_close_matches(name, names, n=1))
-        raise InputError(f"no corpus '{name}' in {lake.location}; {nearest}add it with `winohunt corpus add`")
-    return _read_corpus(lake, f"{name}.json")
 
 
 def is_general(lake: Lake, source: str) -> bool:
@@ -82,7 +58,7 @@ def is_general(lake: Lake, source: str) -> bool:
 
 
 def pin(lake: Lake, source: str) -> str:
-    """What `embedded` or `corpus:NAME` is now."""
+    """The id of the snapshot that `embedded` or `corpus:NAME` stands for now."""
     if source == "embedded":
         return EMBEDDED
     try:
@@ -108,15 +84,6 @@ def open_corpus(lake: Lake, pinned: str) -> TextIndex:
         build_index(folder, _counted(passages, total))
 
     return open_index(cached_folder(f"indexes/{INDEX_VERSION}-{pinned}", build))
-
-
-def _read_corpus(lake: Lake, file: str) -> Corpus:
-    corpus = lake.read_model(f"corpora/names/{file}", Corpus)
-    if "is_general" in corpus.model_fields_set:
-        return corpus
-    # An earlier release stored no flag, so the first passage's address tells how the corpus was added.
-    address = lake.read_table(f"snapshots/{corpus.parts[0]}.parquet", ["address"])["address"][0].as_py()
-    return corpus.model_copy(update={"is_general": bool(_GENERAL_ADDRESS.match(address))})
 
 
 def _part(passages: list[Found]) -> pa.Table:

@@ -1,111 +1,117 @@
-"""Streams the passages of a user's files: plain text, tables with a `text` column, and Tatoeba's export."""
+"""Streams the passages of a user's files and folders, choosing a reader for each file."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+import pickle
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-from winohunt.hunting.packed_files import MAX_TEXT_CHARACTERS, StreamedFile, unpacked
-from winohunt.hunting.snippet import Found, passages
-from winohunt.tabular import DEFAULT_ENCODING, RowError
-from winohunt.tabular.faults import BadRow
+from winohunt.errors import InputError
+from winohunt.hunting.documents import markup, plain, tables
+from winohunt.hunting.documents.blocks import Block, cut_blocks
+from winohunt.hunting.documents.folders import Listed, list_files
+from winohunt.hunting.packed_files import StreamedFile, unpacked
+from winohunt.hunting.snippet import Found
+from winohunt.progress import count_bar
+from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.tabular.files import UserFile
-from winohunt.tabular.headers import Header
-from winohunt.tabular.reading import SCANNERS, table_format
-from winohunt.terminal import warn
-from winohunt.words import WORD
+from winohunt.tabular.reading import table_format
+from winohunt.terminal import err, note, warn
 
-_HEADER = Header(lambda names: "text" in names, "a column text, or use a .txt file with one text a line")
-_TATOEBA_ROW = re.compile(r"([0-9]+)\t([a-z]{3,4}|\\N|)\t([^\t]*)")
-_CONTROL_CODES = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x1f\x7f]")
+
+def _pdf_blocks(file: StreamedFile) -> Iterator[Block]:
+    from winohunt.hunting.documents.pdf import pdf_blocks  # loads PDFium
+
+    return pdf_blocks(file)
+
+
+_READERS: dict[str, Callable[[StreamedFile], Iterator[Block]]] = {
+    **dict.fromkeys((".md", ".markdown"), markup.markdown_blocks),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), markup.html_blocks),
+    **dict.fromkeys((".docx", ".docm"), markup.word_blocks),
+    ".pdf": _pdf_blocks,
+}
 # Read as lines of text, these would fill a corpus with markup.
-_DOCUMENTS = {".doc", ".docx", ".epub", ".htm", ".html", ".odt", ".pdf", ".rtf", ".xls", ".xlsm", ".xlsx", ".xml"}
+_UNREAD = {".doc", ".epub", ".odp", ".ods", ".odt", ".ppt", ".pptx", ".rtf", ".xls", ".xml"}
+# A folder also holds programs and settings, so only these count as plain text in one. A named file may have any.
+_TEXT = {"", ".txt", ".text", ".log", ".rst"}
+_REMEDY = "save it as text, Markdown, HTML, PDF, .docx, CSV or .xlsx"
 
 
 def read_corpus_files(
-    paths: Sequence[Path], *, licence: str | None = None, encoding: str = DEFAULT_ENCODING, is_wrapped: bool = False
+    paths: Sequence[Path],
+    *,
+    licence: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    is_wrapped: bool = False,
+    column: str | None = None,
+    skipped: list[Path] | None = None,
 ) -> Iterator[Found]:
-    """The passages of each file in turn. `licence` stands where a row names none."""
-    files = [UserFile(path, str(path), encoding) for path in paths]
-    for file in files:  # first, so that a mistyped last name does not cost the reading of all the others
-        if not file.path.is_file():
-            found = "this is not a regular file" if file.path.exists() else "there is no such file"
-            raise file.refusal(f"{found}; name each file, as in folder/*.txt")
-    for file in files:
-        is_empty = True
-        with unpacked(file) as content:
-            for passage in cut_passages(read_texts(content, is_wrapped), licence):
-                is_empty = False
-                yield passage
-        if is_empty and len(files) > 1:
-            warn(f"{file.name} holds no English text")
+    """The passages of each file in turn. `licence` stands where a row names none.
+
+    A bad file is an error if it is the only path named. Otherwise it draws a warning and is added to `skipped`.
+    """
+
+    def read(listed: Listed) -> Iterator[Found]:
+        file = UserFile(listed.path, str(listed.path), encoding)
+        if listed.fault:
+            raise file.refusal(listed.fault)
+        with unpacked(file, prefix=listed.prefix) as content:
+            yield from cut_blocks(_blocks(content, listed.folder is not None, is_wrapped, column), licence)
+
+    files = list_files(paths)
+    if len(paths) == 1 and paths[0].is_file():
+        yield from read(files[0])
+        return
+    for listed in _with_progress(files):
+        try:
+            yield from _all_or_none(read(listed), listed.path)
+        except InputError as error:
+            warn(f"skipped {error}")
+            if skipped is not None:
+                skipped.append(listed.path)
 
 
-def cut_passages(texts: Iterable[Found], licence: str | None) -> Iterator[Found]:
-    for text in texts:
-        # Composed, because a loose accent would cut its word in two.
-        clean = unicodedata.normalize("NFC", _CONTROL_CODES.sub(" ", text.text))
-        for passage in filter(WORD.search, passages(clean)):
-            yield Found(passage, text.address, text.title, text.licence or licence)
-
-
-def read_texts(file: StreamedFile, is_wrapped: bool = False) -> Iterator[Found]:
-    """A file's whole texts. Its extension gives its format, but Tatoeba's export comes as both .tsv and .csv."""
-    format = table_format(file.path)
-    if file.path.suffix.lower() in _DOCUMENTS:
-        raise file.refusal("this kind of document is not read; save it as plain text, CSV, JSON Lines or Parquet")
-    if format == "parquet":
-        return _rows(file, format)
+def _blocks(file: StreamedFile, is_in_folder: bool, is_wrapped: bool, column: str | None) -> Iterator[Block]:
+    """The extension gives a file's format, but Tatoeba's export and JSON Lines are known by their content."""
+    suffix, format = file.path.suffix.lower(), table_format(file.path)
+    if suffix in _READERS:
+        return _READERS[suffix](file)
+    if format in ("parquet", "xlsx"):
+        return tables.table_blocks(file, format, column)
+    if suffix in _UNREAD or (is_in_folder and not format and suffix not in _TEXT):
+        raise file.refusal(f"{suffix} files are not read; {_REMEDY}")
     first = next((line for _, line in file.lines()), "")
     if "\0" in first.rstrip("\0"):
-        raise file.refusal("the file is not text; save it as UTF-8, or name its encoding with --encoding")
-    if (row := _TATOEBA_ROW.match(first)) and row[2]:
-        return _tatoeba(file)
-    if format:
-        return _rows(file, "jsonl" if format == "json" else format)  # one JSON document could not be streamed
-    if first.startswith('{"'):
-        return _rows(file, "jsonl")
-    if "\t" in first and _HEADER.is_in(first.split("\t")):
-        return _rows(file, "tsv")
-    return _paragraphs(file) if is_wrapped else (Found(line, file.address(number)) for number, line in file.lines())
+        raise file.not_text()
+    if tables.is_tatoeba(file):
+        return tables.tatoeba_blocks(file)
+    if format or first.startswith('{"'):
+        return tables.table_blocks(file, format or "jsonl", column)
+    if "\t" in first and tables.text_header(column).is_in(first.split("\t")):
+        return tables.table_blocks(file, "tsv", column)
+    return plain.wrapped_blocks(file) if is_wrapped else plain.text_blocks(file)
 
 
-def _paragraphs(file: StreamedFile) -> Iterator[Found]:
-    lines: list[str] = []
-    start = size = 0
-    for number, line in chain(file.lines(), [(0, "")]):
-        if number != start + len(lines) or not lines:
-            if lines:
-                yield Found(" ".join(lines), file.address(start))
-            lines, start, size = [], number, 0
-        lines.append(line)
-        if (size := size + len(line)) > MAX_TEXT_CHARACTERS:
-            raise file.refusal(
-                f"line {start}: the paragraph is past the limit of {MAX_TEXT_CHARACTERS:,} characters; "
-                "put blank lines between paragraphs, or leave out --wrapped"
-            )
+def _all_or_none(passages: Iterator[Found], path: Path) -> Iterator[Found]:
+    """Read a file to its end before giving a passage, so that a file which fails late adds nothing."""
+    with tempfile.SpooledTemporaryFile(max_size=10**7) as spool:
+        batches = 0
+        while batch := list(islice(passages, 1000)):
+            pickle.dump(batch, spool)
+            batches += 1
+        if not batches:
+            raise InputError(f"{path} holds no English text")
+        spool.seek(0)
+        for _ in range(batches):
+            yield from pickle.load(spool)
 
 
-def _tatoeba(file: StreamedFile) -> Iterator[Found]:
-    for number, line in file.lines():
-        if not (row := _TATOEBA_ROW.match(f"{line}\t\t")):  # the tabs of empty last cells were trimmed
-            raise file.refusal(f"line {number}: not a row of Tatoeba's export; give id, language and text, with tabs")
-        if row[2] == "eng":
-            yield Found(row[3], file.address(number), f"Tatoeba sentence {row[1]}")
-
-
-def _rows(file: StreamedFile, format: str) -> Iterator[Found]:
-    for row in SCANNERS[format](file, _HEADER):
-        try:
-            if isinstance(row, BadRow):
-                raise RowError(row.reason)
-            text = Found(
-                row.text("text"),
-                row.text("address") or row.text("url") or file.address(int(row.place.split()[-1])),
-                row.text("title") or None,
-                row.text("licence") or row.text("license") or None,
-            )
-        except RowError as error:
-            raise file.refusal(f"{row.place}: {error}") from None
-        yield text
+def _with_progress(files: Sequence[Listed]) -> Iterator[Listed]:
+    """A terminal gets a bar, and a log gets a line for each hundred files."""
+    with count_bar("Files", len(files)) as advance:
+        for done, file in enumerate(files, 1):
+            yield file
+            advance(1)
+            if not err.is_terminal and len(files) > 1 and (done % 100 == 0 or done == len(files)):
+                note(f"Read {done:,} of {len(files):,} files")

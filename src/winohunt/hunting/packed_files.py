@@ -16,10 +16,11 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, BinaryIO, TextIO
 
+import fsspec
 import pyarrow as pa
 
+from winohunt.errors import InputError
 from winohunt.tabular.files import UserFile
-from winohunt.tabular.reading import table_format
 from winohunt.tabular.rows import trim
 
 MAX_TEXT_CHARACTERS = 10**7
@@ -30,6 +31,7 @@ _DECOMPRESSORS: dict[str, Callable[[Path], Any]] = {
     ".xz": lzma.open,
     ".zst": partial(pa.input_stream, compression="zstd"),
 }
+_READ_IN_JUMPS = {".docm", ".docx", ".parquet", ".pdf", ".pq", ".xlsm", ".xlsx"}
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 _ONE_FILE = "an archive must hold exactly one file; unpack it and name the files"
 
@@ -54,9 +56,10 @@ class _BoundedLines(io.TextIOWrapper):
 
 @dataclass(frozen=True)
 class StreamedFile(UserFile):
-    """`path` only names the unpacked content, which `opener` gives."""
+    """`opener` gives the unpacked content, and `path` is only its name. `prefix` is the folder in its addresses."""
 
     opener: Callable[[], Any] = field(kw_only=True)
+    prefix: str = field(default="", kw_only=True)
 
     def check_size(self, size: int) -> None:
         """A stream may have any size."""
@@ -85,45 +88,40 @@ class StreamedFile(UserFile):
         with self.open_text() as stream:
             yield from ((number, line) for number, line in enumerate(map(trim, stream), 1) if line)
 
-    def address(self, line: int) -> str:
-        """Without a folder or a compression's suffix, so that a copy of the file gives the same snapshot."""
-        return f"{self._shown_name}:{line}"
+    def not_text(self) -> InputError:
+        return self.refusal("the file is not text; save it as UTF-8, or name its encoding with --encoding")
+
+    def address(self, place: int | str) -> str:
+        """It names no absolute folder and no compression, so that a copy of the files gives the same snapshot."""
+        return f"{self._shown_name}:{place}"
 
     @cached_property
     def _shown_name(self) -> str:
-        return self.path.name.encode(errors="replace").decode()
+        return (self.prefix + self.path.name).encode(errors="replace").decode()
 
 
 @contextmanager
-def unpacked(file: UserFile, member: str | None = None) -> Iterator[StreamedFile]:
-    """The content of a plain or compressed file, or of an archive's only file. `member` picks one from a zip."""
+def unpacked(file: UserFile, member: str | None = None, prefix: str = "") -> Iterator[StreamedFile]:
+    """The content of a plain or compressed file, or of an archive's only file. `member` picks one from an archive."""
     path, suffix = file.path, file.path.suffix.lower()
 
     def content(name: str, opener: Callable[[], Any]) -> StreamedFile:
-        if name != path.name and table_format(Path(name)) == "parquet":
+        if name != path.name and Path(name).suffix.lower() in _READ_IN_JUMPS:
             opener = partial(_on_disk, opener)
-        return StreamedFile(Path(name), file.name, file.encoding, opener=opener)
+        return StreamedFile(Path(name), file.name, file.encoding, opener=opener, prefix=prefix)
 
     try:
-        if suffix == ".zip":
-            with zipfile.ZipFile(path) as zipped:
-                entries = [entry for entry in zipped.infolist() if not entry.is_dir() and _is_visible(entry.filename)]
-                entries = [entry for entry in entries if member in (None, entry.filename)]
-                if len(entries) != 1:
+        if suffix in (".zip", ".tar", ".tgz") or path.stem.lower().endswith(".tar"):
+            with path.open("rb") as stream:
+                archive = fsspec.filesystem("zip" if suffix == ".zip" else "tar", fo=stream)
+                names = [name for name in archive.find("") if _is_visible(name) and member in (None, name)]
+                if len(names) != 1:
                     raise file.refusal(f"the archive lacks {member}" if member else _ONE_FILE)
                 try:
-                    zipped.open(entries[0]).close()
+                    archive.open(names[0]).close()
                 except RuntimeError as error:
                     raise file.refusal("the archive has a password or a rare compression; unpack it first") from error
-                yield content(entries[0].filename, partial(zipped.open, entries[0]))
-        elif suffix in (".tar", ".tgz") or path.stem.lower().endswith(".tar"):
-            with tarfile.open(path) as tar:
-                # A tar has no list of contents, so a second file shows only once the first has been read.
-                members = (each for each in tar if each.isfile() and _is_visible(each.name))
-                if first := next(members, None):
-                    yield content(first.name, partial(tar.extractfile, first))
-                if first is None or next(members, None):
-                    raise file.refusal(_ONE_FILE)
+                yield content(names[0], partial(archive.open, names[0]))
         elif suffix in _DECOMPRESSORS:
             yield content(path.stem, partial(_DECOMPRESSORS[suffix], path))
         else:
@@ -136,9 +134,10 @@ def unpacked(file: UserFile, member: str | None = None) -> Iterator[StreamedFile
 
 @contextmanager
 def _on_disk(opener: Callable[[], Any]) -> Iterator[BinaryIO]:
-    """Parquet is read from its end and in jumps, which a decompressor cannot follow."""
+    """Copies unpacked content to a temporary file, for a reader that seeks back and forth in it."""
     with opener() as content, tempfile.TemporaryFile() as copy:
         shutil.copyfileobj(content, copy)
+        copy.seek(0)
         yield copy
 
 

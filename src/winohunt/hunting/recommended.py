@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from winohunt.errors import InputError, WinohuntError
-from winohunt.hunting.corpus_files import cut_passages, read_texts
+from winohunt.hunting.documents.blocks import Block, Line, cut_blocks
+from winohunt.hunting.documents.plain import line_blocks
+from winohunt.hunting.documents.tables import tatoeba_blocks
 from winohunt.hunting.packed_files import StreamedFile, unpacked
 from winohunt.hunting.snippet import Found
 from winohunt.tabular.downloads import download
@@ -20,7 +22,7 @@ _TANAKA = f"{_GITHUB}/odashi/small_parallel_enja/bc6f160498e5f97a286ff679173e7f6
 _ECARE = f"{_GITHUB}/Waste-Wood/e-CARE/2ef75aa6ed68e27dd29723853f47ff66243ee82c/dataset/Explanation_Generation"
 _COMMON_VOICE = f"{_GITHUB}/common-voice/common-voice/e125bd5d90767fca0ff8957d1aac4769d997166d/server/data/en"
 
-_Reader = Callable[[StreamedFile], Iterator[Found]]
+_Reader = Callable[[StreamedFile], Iterator[Block]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,31 +33,31 @@ class OpenSet:
     title: str
     licence: str
     urls: tuple[str, ...]
-    read: _Reader = read_texts
+    read: _Reader = line_blocks
     members: tuple[str | None, ...] = (None,)
     sha256: str | None = None
 
 
-def _open_mind(file: StreamedFile) -> Iterator[Found]:
-    """A database's dump, with no quoting. A line that a text's own tab or line break has spoilt is passed over."""
+def _open_mind(file: StreamedFile) -> Iterator[Block]:
+    """Reads a database dump that has no quoting. A row whose text holds a tab or a line break is skipped."""
     lines = file.lines()
     names = next(lines, (0, ""))[1].split("\t")
     for number, line in lines:
         cells = line.split("\t")
         if len(cells) == len(names) and (row := dict(zip(names, cells, strict=True))).get("language_id") == "en":
-            yield Found(row.get("text", ""), file.address(number))
+            yield Block([Line(file.address(number), row.get("text", ""))])
 
 
 def _json_texts(*texts: tuple[str, ...]) -> _Reader:
     """Reads JSON Lines where each row gives several texts, each of them joined from some of its keys."""
     keys = {key for text in texts for key in text}
 
-    def read(file: StreamedFile) -> Iterator[Found]:
+    def read(file: StreamedFile) -> Iterator[Block]:
         for row in scan_lines(file, Header(keys.issubset, ", ".join(sorted(keys)))):
             if isinstance(row, BadRow):
                 raise file.refusal(f"{row.place}: {row.reason}")
             address = file.address(int(row.place.split()[-1]))
-            yield from (Found(" ".join(map(row.text, text)), address) for text in texts)
+            yield from (Block([Line(address, " ".join(map(row.text, text)))]) for text in texts)
 
     return read
 
@@ -66,6 +68,7 @@ RECOMMENDED = (
         "Tatoeba",
         "CC BY 2.0 FR",
         ("https://downloads.tatoeba.org/exports/per_language/eng/eng_sentences.tsv.bz2",),
+        tatoeba_blocks,
     ),
     OpenSet(
         "omcs",
@@ -96,7 +99,7 @@ RECOMMENDED = (
 
 
 def recommended_passages(skipped: Sequence[str] = ()) -> Iterator[Found]:
-    """Download every set, then stream their passages. One failure fails all, so no corpus is partial unasked."""
+    """Download every set, then stream their passages. If one set fails, nothing is stored."""
     names = [each.name for each in RECOMMENDED]
     if unknown := sorted(set(skipped) - set(names)):
         raise InputError(f"--skip {unknown[0]}: there is no such set; choose from {', '.join(names)}")
@@ -124,7 +127,7 @@ def _passages(open_set: OpenSet, url: str, path: Path) -> Iterator[Found]:
                 if next(content.lines(), (0, ""))[1].lower().startswith(("<!doctype", "<html", "<?xml")):
                     raise file.refusal("the server sent a web page")
                 is_empty = True
-                for text in cut_passages(open_set.read(content), open_set.licence):
+                for text in cut_blocks(open_set.read(content), open_set.licence):
                     is_empty = False
                     yield replace(text, address=f"{open_set.name}/{text.address}", title=text.title or open_set.title)
                 if is_empty:
@@ -134,6 +137,6 @@ def _passages(open_set: OpenSet, url: str, path: Path) -> Iterator[Found]:
 
 
 def _failure(open_set: OpenSet, error: WinohuntError) -> WinohuntError:
-    """The user gave neither the address nor the file, so this is no bad input and has another remedy."""
+    """Replace the error's remedy: the user cannot correct a set's file, but can skip the set."""
     cause = str(error).rsplit("; ", 1)[0]
     return WinohuntError(f"{cause}; try again, or leave {open_set.title} out with --skip {open_set.name}")

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from operator import attrgetter
+from pathlib import Path
 from typing import Any
 
 from winohunt.errors import InputError
 from winohunt.lake import versions
 from winohunt.lake.collections import registered, snapshots_between, snapshots_of
+from winohunt.lake.corpora import named_corpora
 from winohunt.lake.history import History
 from winohunt.lake.snapshots import Snapshot, read_blobs
 from winohunt.lake.store import Lake
@@ -16,8 +19,15 @@ from winohunt.lake.versions import PUBLISHED, REJECTED, Provenance
 from winohunt.pipeline.graph import Setup
 from winohunt.pipeline.job import Job
 from winohunt.pipeline.publishing import provenance_of
-from winohunt.pipeline.settings import experiment_name, load_experiment, load_project
-from winohunt.pipeline.task import task_named
+from winohunt.pipeline.settings import (
+    experiment_name,
+    load_experiment,
+    load_project,
+    packaged_experiments,
+    read_toml,
+    setting_fields,
+)
+from winohunt.pipeline.task import TASKS, task_named
 
 
 @dataclass(frozen=True)
@@ -49,27 +59,65 @@ def orders_between(
     first: date = date.min,
     last: date = date.max,
 ) -> list[Order]:
-    """Oldest first, so that each reuses the one before. By default, all collections and the project's experiments."""
+    """Oldest first, so that each reuses the one before. By default, all collections and the project's experiments.
+
+    A collection passes over another task's experiments. If the project lists none for its task, it gets `default`.
+    """
     named: dict[str, str] = {}
     for each in experiments or load_project().refresh.experiment_paths():
         if (other := named.setdefault(experiment_name(each), each)) != each:
             raise InputError(f"the experiments {other} and {each} have the same name; rename one")
-    return [
-        Order(snapshot, experiment, tuple(overrides))
+    snapshots = [
+        snapshot
         for name in registered(lake, collections)
         for snapshot in snapshots_between(snapshots_of(lake, name), first, last)
-        for experiment in named.values()
     ]
+    tasks = {snapshot.task for snapshot in snapshots}
+    chosen: dict[str, list[str]] = {task: [] for task in tasks}
+    for experiment in named.values():
+        takers = {task for task in tasks if _is_for(task, experiment, overrides)}
+        # An experiment that nothing can use is ordered all the same, so that its set-up reports the mistake.
+        if not takers and (experiments or not any(_is_for(task, experiment, overrides) for task in TASKS)):
+            takers = tasks
+        for task in takers:
+            chosen[task].append(experiment)
+    if named and not experiments:
+        left_out = {task for task in tasks if not chosen[task]}
+        chosen |= {task: ["default"] for task in left_out if left_out == tasks or _is_for(task, "default", overrides)}
+    return [Order(each, experiment, tuple(overrides)) for each in snapshots for experiment in chosen[each.task]]
 
 
 def unsolved(lake: Lake, collections: Sequence[str] = ()) -> list[Order]:
-    """The lake, not an event, says what is left to do. A rejected version is left to a person."""
+    """What a refresh has left to do, as the lake shows it. A rejected version waits for a person.
 
-    def is_settled(order: Order) -> bool:
+    A collection's newest snapshot is also due when a corpus that its experiment searches has changed since.
+    """
+    pins = {corpus.source: corpus.sha256 for corpus in named_corpora(lake)}
+    orders = orders_between(lake, collections)
+    newest = {order.snapshot.collection: order.snapshot for order in orders}
+
+    def is_due(order: Order) -> bool:
         history = History(lake, order.snapshot.collection, order.experiment_name)
-        return any(history.at(shelf, order.snapshot.as_of) for shelf in (PUBLISHED, REJECTED))
+        entries = {
+            shelf: entry for shelf in (PUBLISHED, REJECTED) if (entry := history.at(shelf, order.snapshot.as_of))
+        }
+        if not entries or not pins or order.snapshot != newest[order.snapshot.collection]:
+            return not entries
+        wanted = {source: pins[source] for source in _sources(order) if source in pins}
+        used = [
+            versions.read_manifest(lake, entry.version, shelf).inputs
+            for shelf, entry in entries.items()
+            if versions.is_published(lake, entry.version, shelf)
+        ]
+        return bool(wanted) and not any(wanted.items() <= inputs.items() for inputs in used)
 
-    return [order for order in orders_between(lake, collections) if not is_settled(order)]
+    return list(filter(is_due, orders))
+
+
+def corpora_in_use(lake: Lake, collections: Sequence[str] = ()) -> set[str]:
+    """The `corpus:NAME` sources that a refresh of these collections searches."""
+    orders = orders_between(lake, collections, first=date.max)
+    return {source for order in orders for source in _sources(order) if source.startswith("corpus:")}
 
 
 def earlier_outcome(lake: Lake, job: Job) -> str | None:
@@ -78,7 +126,33 @@ def earlier_outcome(lake: Lake, job: Job) -> str | None:
     for shelf in (PUBLISHED, REJECTED):
         if (entry := history.at(shelf, job.snapshot.as_of)) and versions.is_published(lake, entry.version, shelf):
             found = versions.read_manifest(lake, entry.version, shelf).model_dump()
-            found["inputs"] = {name: found["inputs"].get(name, "") for name in wanted.inputs}  # without the crawl's
+            found["inputs"] = {
+                name: found["inputs"].get(name, "") for name in wanted.inputs
+            }  # a crawl's results are left out
             if Provenance(**found) == wanted:
                 return f"{shelf}/{entry.version}"
     return None
+
+
+def _is_for(task_name: str, experiment: str, overrides: Sequence[str]) -> bool:
+    """Whether the task has this packaged experiment, or every section that the file and the overrides set."""
+    sections = {override.partition("=")[0].partition(".")[0].strip() for override in overrides}
+    if experiment.endswith(".toml"):
+        try:
+            sections |= {key.partition(".")[0] for key in read_toml(Path(experiment))}
+        except InputError:
+            return False
+    elif experiment not in packaged_experiments(task_name):
+        return False
+    return sections <= task_named(task_name).settings.model_fields.keys()
+
+
+def _sources(order: Order) -> list[str]:
+    """The entries of the experiment's `sources` settings. An experiment that cannot be loaded has none."""
+    task = task_named(order.snapshot.task)
+    try:
+        settings = load_experiment(task, order.experiment, order.overrides).settings
+    except InputError:
+        return []
+    keys = [key for key, _ in setting_fields(task.settings) if key.endswith(".sources")]
+    return [source for key in keys for source in attrgetter(key)(settings)]

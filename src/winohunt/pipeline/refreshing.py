@@ -17,7 +17,7 @@ Labels = list[int | None]
 
 @dataclass(frozen=True)
 class Difference:
-    """By `problem_id`. A problem has a label for each distinct answer that its rows give."""
+    """Two snapshots' changes, by `problem_id`. A problem has a label for each distinct answer in its rows."""
 
     added: list[str]
     removed: list[str]
@@ -39,9 +39,10 @@ def refresh(lake: Lake, name: str) -> tuple[Snapshot, bool]:
 
 
 def _looks_cut_short(before: list[str], now: list[str]) -> bool:
-    """A truncated file of lines still parses. It is the start of the old one, though its last row may be damaged.
+    """Whether the new problems are just the start of the old ones, as when a download or a copy broke off.
 
-    A last row that stood later in the old file shows that rows were deleted, and one new row shows nothing.
+    The last row may differ, since it may have been cut in the middle. But if that row stood later in the old file,
+    rows were deleted on purpose, and if it is the only row, the file was replaced.
     """
     if len(now) >= len(before) or now[:-1] != before[: len(now) - 1]:
         return False
@@ -53,7 +54,7 @@ def labels_of(lake: Lake, snapshot: Snapshot) -> pa.Table:
 
 
 def difference(before: pa.Table | None, after: pa.Table) -> Difference:
-    """Between two `labels` tables."""
+    """Compare two snapshots' `labels` tables."""
     old, new = {} if before is None else _by_problem(before), _by_problem(after)
     return Difference(
         added=[each for each in new if each not in old],

@@ -9,7 +9,7 @@ from winohunt.tabular.files import UserFile
 from winohunt.tabular.headers import MAX_TITLE_ROWS, Header, rows_below
 from winohunt.tabular.rows import Row, trim
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 
 
 def scan(file: UserFile, header: Header) -> Iterator[Row | BadRow]:
@@ -17,21 +17,23 @@ def scan(file: UserFile, header: Header) -> Iterator[Row | BadRow]:
         top = list(islice(stream, MAX_TITLE_ROWS + 1))
         if found := _find_header(top, header):
             skipped, separator = found
-            yield from rows_below(file, header, _split(chain(top[skipped:], stream), separator, skipped))
+            yield from rows_below(file, header, split_lines(chain(top[skipped:], stream), separator, skipped))
         elif first := next(filter(trim, top), None):
             raise header.not_found(file, [first])
 
 
 def _find_header(lines: list[str], header: Header) -> tuple[int, str] | None:
     for index, line in enumerate(lines):
-        splits = {mark: row[1] for mark in _SEPARATORS for row in _split([line], mark) if not isinstance(row, BadRow)}
+        splits = {
+            mark: row[1] for mark in SEPARATORS for row in split_lines([line], mark) if not isinstance(row, BadRow)
+        }
         fitting = [mark for mark, cells in splits.items() if header.is_in(cells)]
         if fitting:
             return index, max(fitting, key=lambda mark: len(splits[mark]))
     return None
 
 
-def _split(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[tuple[str, list[str]] | BadRow]:
+def split_lines(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[tuple[str, list[str]] | BadRow]:
     # Unless it is strict, the csv module drops stray quotation marks and lets an open one swallow later rows.
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
     while True:

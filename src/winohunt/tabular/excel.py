@@ -15,7 +15,7 @@ _Sheets = dict[str, list[Sequence[object]]]
 
 
 def scan(file: UserFile, header: Header) -> Iterator[Row | BadRow]:
-    sheets = _load(file)
+    sheets = load_sheets(file)
     tables = {title: rows for title, rows in sheets.items() if any(map(header.is_in, rows[: MAX_TITLE_ROWS + 1]))}
     filled = (row for rows in sheets.values() for row in rows if not all(map(is_empty, row)))
     if not tables and (first := next(filled, None)):
@@ -28,7 +28,7 @@ def scan(file: UserFile, header: Header) -> Iterator[Row | BadRow]:
         yield from rows_below(file, header, lines)
 
 
-def _load(file: UserFile) -> _Sheets:
+def load_sheets(file: UserFile) -> _Sheets:
     import openpyxl
 
     sheets: _Sheets = {}

@@ -17,5 +17,7 @@ def scan(file: UserFile, header: Header, headings: Sequence[str]) -> Iterator[Ro
         if delimited._find_header(top, header):
             yield from delimited.scan(file, header)
             return
-        separator = next((mark for mark in next(filter(trim, top), "") if mark in delimited._SEPARATORS), ",")
-        yield from rows_below(file, header, chain([("", headings)], delimited._split(chain(top, stream), separator)))
+        separator = next((mark for mark in next(filter(trim, top), "") if mark in delimited.SEPARATORS), ",")
+        yield from rows_below(
+            file, header, chain([("", headings)], delimited.split_lines(chain(top, stream), separator))
+        )

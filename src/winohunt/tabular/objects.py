@@ -60,7 +60,7 @@ def row_from_object(place: str, record: object, header: Header) -> Row | BadRow:
         if header.is_in(record):
             return BadRow(place, 'the columns hold objects; write one object a row (orient="records" in pandas)')
         return BadRow(place, f"the keys are {quoted(', '.join(record))}; give {header.expected}")
-    return Row(place, cells)
+    return Row(place, cells, record)
 
 
 def _cause(error: ValueError | RecursionError) -> str:

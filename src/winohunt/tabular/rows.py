@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from winohunt.tabular.faults import RowError, quoted
 
@@ -33,6 +33,8 @@ class Row:
 
     place: str
     cells: Mapping[str, object]
+    # The JSON object or Parquet row as the file has it, with its keys' own spelling.
+    record: Mapping[str, object] = field(default_factory=dict, compare=False)
 
     def verbatim(self, column: str) -> str:
         """The cell's text with its padding, which an offset into it counts."""

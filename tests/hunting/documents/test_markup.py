@@ -1,0 +1,130 @@
+import io
+
+import docx
+import pytest
+
+MARKDOWN = """\
+---
+author: Ann
+---
+# Mr Evans
+
+**Evans** moved [here](https://example.org/x)
+in *May*. ~~He swims well.~~
+
+He cannot swim.
+
+<!-- a note
+to self -->
+
+## Equipment
+
+- The `autoclave` is broken
+- Pump 3
+  - leaks &amp; rattles
+
+| Name | Allergy |
+|------|---------|
+| Evans | penicillin |
+| Roy | |
+
+```
+The door sticks.
+The lift works.
+```
+"""
+HTML = """\
+<html><head><title>Ward</title><style>p { color: red }</style></head>
+<body><nav><a href="/">Home</a></nav>
+<script>let a = "Not text.";
+</script><h1>Mr Evans</h1>
+<p><b>Ev</b>ans moved <a href="x">here</a>
+in <i>May</i>. <del>He swims well.</del></p>
+<div>He cannot swim.</div><p hidden>Secret.</p>
+<h2>Equipment</h2><!-- a
+note --><ul><li>The autoclave is broken
+<li>Pump 3<ul>
+<li>leaks &amp; rattles</ul></ul>
+<table><tr><th>Name<th>Allergy
+<tr><td>Evans<td><p>penicillin</p>
+<tr><td>Roy<td></table>
+The door sticks.<br>
+The lift works.
+"""
+EXPECTED = [
+    ("Evans moved here in May. He cannot swim.", "Mr Evans"),
+    ("The autoclave is broken", "Equipment"),
+    ("Pump 3", "Equipment"),
+    ("leaks & rattles", "Pump 3"),
+    ("Name: Evans; Allergy: penicillin", "Equipment"),
+    ("Name: Roy", "Equipment"),
+    ("The door sticks.", "Equipment"),
+    ("The lift works.", "Equipment"),
+]
+
+
+def word_document():
+    document = docx.Document()
+    document.add_heading("Mr Evans", 0)
+    document.add_paragraph("Evans moved here ").add_run("in May.").italic = True
+    document.add_paragraph("He cannot swim.")
+    document.add_heading("Equipment", 2)
+    document.add_paragraph("The autoclave is broken", "List Bullet")
+    document.add_paragraph("Pump 3", "List Bullet")
+    document.add_paragraph("leaks & rattles", "List Bullet 2")
+    table = document.add_table(3, 2)
+    for place, text in enumerate(["Name", "Allergy", "Evans", "penicillin", "Roy"]):
+        table.cell(*divmod(place, 2)).text = text
+    document.add_paragraph("The door sticks.")
+    document.add_paragraph("The lift works.")
+    document.save(sink := io.BytesIO())
+    return sink.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "lines"),
+    [("a.md", MARKDOWN, [6, 16, 17, 18, 22, 23, 26, 27]), ("a.html", HTML, [5, 9, 10, 11, 13, 14, 15, 16])],
+    ids=["markdown", "html"],
+)
+def test_markup_is_dropped_and_each_passage_keeps_its_line_and_heading(read, name, content, lines):
+    assert read(name, content) == [(str(line), *passage) for line, passage in zip(lines, EXPECTED, strict=True)]
+
+
+def test_a_word_document_gives_the_same_texts_by_paragraph(read):
+    found = read("a.docx", word_document())
+    assert [text for _, text, _ in found] == [text for text, _ in EXPECTED]
+    assert [place for place, _, _ in found] == [f"paragraph {number}" for number in (2, 5, 6, 7, 9, 10, 11, 12)]
+    assert (found[0][2], found[-1][2]) == ("Mr Evans", "Equipment")
+
+
+@pytest.mark.parametrize(
+    ("rows", "expected"),
+    [
+        ("<tr><th>Name<td>Evans<tr><th>Bed<td>4", ["Name: Evans; Bed: 4"]),
+        (
+            "<tr><td>Ward<td>Name<tr><td rowspan=2>East<td>Evans<tr><td>Roy",
+            ["Ward: East; Name: Evans", "Ward: East; Name: Roy"],
+        ),
+        ("<tr><td colspan=2>Beds<tr><td>Name<td>Bed<tr><td>Roy<td>4", ["Beds", "Name: Roy; Bed: 4"]),
+        ("<tr><td><p>Evans came.<p>Roy left.<td>Ann sat.", ["Evans came.", "Roy left.", "Ann sat."]),
+    ],
+    ids=["form", "merged cells", "title", "page layout"],
+)
+def test_tables_of_other_shapes(read, rows, expected):
+    assert [text for _, text, _ in read("a.html", f"<table>{rows}</table>")] == expected
+
+
+def test_a_heading_that_states_a_fact_is_a_passage_and_no_pronoun_reaches_across_it(read):
+    found = read("a.md", "Evans came.\n\n# Pump 3 is out of service\n\nIt leaks.\n\n**Mrs Roy**\n\nShe left.")
+    assert [(text, heading) for _, text, heading in found] == [
+        ("Evans came.", None),
+        ("Pump 3 is out of service", None),
+        ("It leaks.", "Pump 3 is out of service"),
+        ("Mrs Roy", None),
+        ("She left.", "Mrs Roy"),
+    ]
+
+
+def test_a_pages_declared_encoding_is_used_and_an_empty_page_gives_nothing(read):
+    assert read("a.html", "<meta charset=windows-1252><p>The café shut.".encode("cp1252"))[0][1] == "The café shut."
+    assert read("a.html", " ") == read("a.md", "") == []

@@ -18,8 +18,8 @@ __all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "solve"]
 _MODULES = {
     "InputError": "errors",
     "WinohuntError": "errors",
-    "open_lake": "analysis.frames",
-    "read_problems": "problems.reading",
+    "open_lake": "results.frames",
+    "read_problems": "winograd.problems.reading",
     "solve": "winograd.solving",
 }
 

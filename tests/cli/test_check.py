@@ -66,3 +66,40 @@ def test_nothing_heavy_is_imported(tmp_path):
     modules = set(done.stdout.decode().split())
     assert "winohunt.winograd.problems.reading" in modules
     assert modules.isdisjoint({"torch", "airflow", "spacy", "pandas", "pyarrow", "httpx"})
+
+
+OTHER = "Passage;Left;Right;Gold;Topic\nZoë paid Mia as [she] lost.;Zoë;Mia;B;money\n"
+
+
+def test_a_refusal_names_the_columns_and_the_flags_that_then_read_the_file(check):
+    code, _, err = check(OTHER)
+    assert code == 2
+    assert "the columns are 'Passage', 'Left', 'Right', 'Gold', 'Topic'" in err
+    assert "--column text=HEADING" in err and "--column candidate1=HEADING" in err
+    flags = ["--column=text=Passage", "--column=candidate1=left", "--column=candidate2=Right"]
+    assert "--column text" not in (err := check(OTHER, flags[0])[2]) and "no column holds candidates" in err
+    assert "--column answer=gold" in check(OTHER, *flags)[2]
+    code, out, err = check(OTHER, *flags, "--column=answer=gold")
+    assert (code, err) == (0, "")
+    assert "1 (B 1)" in out and "also kept   topic" in out
+
+
+@pytest.mark.parametrize(
+    ("flag", "message"),
+    [
+        ("text", "write ROLE=HEADING"),
+        ("txt=text", "unknown role 'txt'"),
+        ("answer=gold", "--column names 'gold', which is none of them"),
+        ("text=story", "--column names 'story', which is none of them"),
+        ("a=answer", "has no role 'a'"),
+    ],
+)
+def test_a_wrong_column_flag_is_refused(check, flag, message):
+    code, _, err = check(TABLE, "--column", flag)
+    assert code == 2
+    assert message in err
+
+
+@pytest.mark.parametrize("header", ["id,sent0,sent1", "id,FalseSent,OptionA,OptionB,OptionC", "id,FalseSent"])
+def test_a_comve_file_is_pointed_to_its_command(check, header):
+    assert "winohunt comve run" in check(f"{header}\n")[2]

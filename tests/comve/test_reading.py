@@ -77,7 +77,7 @@ def test_answers_join_by_id_however_they_are_saved(read, answers):
         ("sent0,sent1,sent2\nA.,B.,C.\n", None, "all hold statements"),
         ("statement,reason1,reason2\nA b.,C d.,\n", None, "the reasons number 1"),
         ("id,sent0,sent1\n", None, "holds no problems"),
-        ("id,one,two\n1,A b.,C d.\n", None, "no header was found"),
+        ("id,one,two\n1,A b.,C d.\n", None, "the columns are 'id', 'one', 'two'; give"),
         (f"statement\n{'word ' * 2001}\n", None, "past the limit of 2,000 words"),
     ],
 )

@@ -133,7 +133,7 @@ def test_only_the_english_rows_of_tatoebas_export_are_read(tmp_path):
         ("a.jsonl", '{"text": "a"}\n{"body": "a"}', "line 2: the keys are 'body'; give a column text"),
         ("a.jsonl", '{"text": ["a"]}', "line 1: text is not a single value"),
         ("a.json", '[{"text": "a"}]', "line 1: not an object"),
-        ("a.csv", "It fell.\nIt broke.\n", "no header was found .* a .txt file"),
+        ("a.csv", "It fell.\nIt broke.\n", "the columns are .* a .txt file"),
         ("a.parquet", "It fell.", "no readable Parquet"),
         ("a.tsv", "1\teng\tIt fell.\nIt broke.\n", "line 2: not a row of Tatoeba's export"),
         ("a.txt", "café".encode("cp1252"), "not UTF-8 text; .* --encoding"),

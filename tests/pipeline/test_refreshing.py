@@ -106,3 +106,11 @@ def test_a_snapshot_from_before_user_columns_is_kept_until_its_file_changes(desk
     assert read_blob(desk.lake, snapshot.tables["user_columns"]).to_pylist() == [
         {"position": 0, "name": "topic", "value": "floors"}
     ]
+
+
+def test_a_refresh_reads_the_columns_that_were_named_when_the_collection_was_added(desk):
+    table = "Passage,Choices\nThe jug hit the tile and [it] broke.,the jug|the tile\n"
+    flags = "--column", "text=Passage", "--column", "candidates=Choices"
+    assert desk("collection", "add", "exam", desk.write("exam.csv", table), *flags).code == 0
+    desk.write("exam.csv", f"{table}Al paid Bo as [he] lost.,Al|Bo\n")
+    assert read_blob(desk.lake, refresh(desk.lake, "exam")[0].tables["problems"]).num_rows == 2

@@ -56,7 +56,9 @@ def test_parquet_s_missing_values_are_empty_cells(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.csv", "who,points\na,1", "the first row is 'who,points'); name name and score_0"),
+        ("a.csv", "who,points\na,1", "the columns are 'who', 'points'; give name and score_0"),
+        ("a.csv", "Autumn, 2024\nwho;points;at\na;1;2", "the columns are 'who', 'points', 'at'; give"),
+        ("a.tsv", 'name\tscore_0\n"a\t1\nb"\t2', "line 2: a quotation mark opens a cell that holds a whole further"),
         ("a.csv", "name,score_0,Name\n", "line 1: two columns are named 'name'"),
         ("a.csv", "name,score_0\na,b,1", "line 2: 3 cells under 2 headings"),
         ("a.csv", 'name,score_0\n"a,1\nb,2', "line 2: a cell cannot be read"),
@@ -96,3 +98,14 @@ def test_the_first_twenty_bad_rows_are_reported_with_the_count(saved):
     assert re.findall(r"line (\d+)", str(caught.value)) == [str(line) for line in range(2, 42, 2)]
     assert "25 bad rows" in str(caught.value)
     assert str(caught.value).endswith("and 5 more")
+
+
+def test_quotation_marks_in_a_tsv_file_are_text_unless_they_enclose_a_cell(saved):
+    path = saved("a.tsv", 'name\tscore_0\n"Go," she said\t1\n"open\t2\nplain\t3\n"two\n""lines"""\t4\nend\t5\n')
+    assert cells(path) == [
+        ("line 2", '"Go," she said', 1),
+        ("line 3", '"open', 2),
+        ("line 4", "plain", 3),
+        ("line 5", 'two\n"lines"', 4),
+        ("line 7", "end", 5),
+    ]

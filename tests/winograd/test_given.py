@@ -121,7 +121,11 @@ def test_texts_for_another_collection_draw_a_warning(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [("", "has no rows"), ("id,text\n0,a\n", "no header was found"), ("position,text\nx,a\n", "line 2: position")],
+    [
+        ("", "has no rows"),
+        ("id,text\n0,a\n", "the columns are 'id', 'text'; give"),
+        ("position,text\nx,a\n", "line 2: position"),
+    ],
 )
 def test_a_bad_file_of_texts_is_refused(tmp_path, content, message):
     with pytest.raises(InputError, match=f"texts.csv: .*{message}"):

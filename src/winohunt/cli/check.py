@@ -7,12 +7,13 @@ from typing import Annotated
 
 import typer
 
-from winohunt.cli.input_options import EncodingOption, FormatOption
+from winohunt.cli.input_options import ColumnOption, EncodingOption, FormatOption, named_columns
 from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.terminal import out, plain, warn
 from winohunt.winograd.problems.known import KNOWN
 from winohunt.winograd.problems.reading import read_collection
 from winohunt.winograd.problems.record import Collection, SourceRow
+from winohunt.wording import counted
 
 
 def check(
@@ -20,12 +21,13 @@ def check(
     as_json: Annotated[bool, typer.Option("--json", help="Print each problem as a line of JSON.")] = False,
     format: FormatOption = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
+    columns: ColumnOption = None,
 ) -> None:
     """Read a collection and report every bad row. No model is loaded.
 
     Example: winohunt check problems.csv
     """
-    collection = read_collection(problems, format=format, encoding=encoding)
+    collection = read_collection(problems, format=format, encoding=encoding, columns=named_columns(columns))
     if as_json:
         sys.stdout.writelines(map(_json_line, collection.rows))
     else:
@@ -46,16 +48,14 @@ def _summary(collection: Collection) -> str:
     sizes = sorted({len(row.problem.candidates) for row in rows})
     labels = Counter(row.label for row in rows if row.label is not None)
     spread = ", ".join(f"{chr(ord('A') + label)} {count:,}" for label, count in sorted(labels.items()))
+    others = dict.fromkeys(name for row in rows for name in row.columns)
     first = rows[0].problem
     facts = {
         "candidates": f"{sizes[0]} to {sizes[-1]}" if len(sizes) > 1 else str(sizes[0]),
         "labelled": f"{labels.total():,} ({spread})" if labels else "none, so a run reports no accuracy",
+        **({"also kept": ", ".join(others)} if others else {}),
         "first": " ".join(f"{first.text[: first.start]}[{first.pronoun}]{first.text[first.end :]}".split()),
         "sha256": collection.sha256,
     }
-    heading = f"{collection.name}: {_counted(len(rows), 'problem')} in {_counted(groups, 'group')}"
+    heading = f"{collection.name}: {counted(len(rows), 'problem')} in {counted(groups, 'group')}"
     return "\n".join([heading, *(f"  {name:<12}{value}" for name, value in facts.items())])
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from winohunt.cli.dates import read_day, read_moment
-from winohunt.cli.input_options import EncodingOption, FormatOption
+from winohunt.cli.input_options import ColumnOption, EncodingOption, FormatOption, named_columns
 from winohunt.cli.options import AnswersOption, JsonOption, LakeOption, TaskOption
 from winohunt.cli.result_table import show_table
 from winohunt.errors import InputError
@@ -63,6 +63,7 @@ def add(
     lake: LakeOption = None,
     format: FormatOption = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
+    columns: ColumnOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Register a collection's source for scheduled refreshes, and store a dated snapshot of it.
@@ -78,7 +79,13 @@ def add(
         raise InputError(f"--answers does not apply to {kind.title} problems; put the answers in the file itself")
     if (earlier := snapshots_of(store, name)) and earlier[0].task != task:
         raise InputError(f"collection '{name}' holds {earlier[0].task} problems; add --task {earlier[0].task}")
-    chosen = Source(address=_lasting(source), format=format, encoding=encoding, answers=answers and _lasting(answers))
+    chosen = Source(
+        address=_lasting(source),
+        format=format,
+        encoding=encoding,
+        columns=named_columns(columns),
+        answers=answers and _lasting(answers),
+    )
     dataset = kind.read(chosen.model_copy(update={"is_fresh": True}))
     snapshot, is_new = add_snapshot(store, name, chosen, task, dataset.sha256, dataset.tables, as_of)
     snapshots = snapshots_of(store, name)

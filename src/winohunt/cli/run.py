@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from winohunt.cli.input_options import EncodingOption, FormatOption
+from winohunt.cli.input_options import ColumnOption, EncodingOption, FormatOption, named_columns
 from winohunt.cli.options import (
     DryRunOption,
     ExperimentOption,
@@ -43,6 +43,7 @@ def run(
     dry_run: DryRunOption = False,
     format: FormatOption = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
+    columns: ColumnOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Solve a collection of problems, and publish a validated version.
@@ -51,6 +52,9 @@ def run(
     """
     if problems == "":
         raise InputError("the name of the problems is empty; give a file, a URL or a collection's name")
-    store, source = Lake(lake), Source(address=problems or "", format=format, encoding=encoding)
+    store, source = (
+        Lake(lake),
+        Source(address=problems or "", format=format, encoding=encoding, columns=named_columns(columns)),
+    )
     request = make_request(task_named(task), store, source, collection, experiment, overrides or [])
     run_request(store, request, no_airflow, dry_run, as_json)

@@ -18,6 +18,8 @@ class Source(BaseModel, frozen=True):
     address: str
     format: str | None = None
     encoding: str = "utf-8-sig"
+    # The heading that holds each role, where the table's headings are not the standard ones.
+    columns: dict[str, str] = {}
     # The file of labels, for a task that keeps them apart from the problems.
     answers: str | None = None
     # Whether a download that fails is an error even though an earlier copy is cached. It is never stored.

@@ -59,7 +59,9 @@ def _named_snapshot(task: Task[Any], lake: Lake, source: Source, name: str | Non
         raise InputError(f"no problems were named; give a {task.title} file, its address or a collection's name")
     is_registered = wanted in collection_names(lake)
     if (is_registered or not source.address) and source != Source(address=source.address):
-        raise InputError("the format, the encoding and the answers apply to a file, and none was named; name the file")
+        raise InputError(
+            "the format, the encoding, the columns and the answers apply to a file, and none was named; name the file"
+        )
     if not is_registered:
         return None
     snapshot = snapshots_of(lake, wanted)[-1]

@@ -17,9 +17,10 @@ _Sheets = dict[str, list[Sequence[object]]]
 def scan(file: UserFile, header: Header) -> Iterator[Row | BadRow]:
     sheets = load_sheets(file)
     tables = {title: rows for title, rows in sheets.items() if any(map(header.is_in, rows[: MAX_TITLE_ROWS + 1]))}
-    filled = (row for rows in sheets.values() for row in rows if not all(map(is_empty, row)))
-    if not tables and (first := next(filled, None)):
-        raise header.not_found(file, first)
+    filled = [row for rows in sheets.values() for row in rows[: MAX_TITLE_ROWS + 1] if not all(map(is_empty, row))]
+    if filled and not tables:
+        # The first of the fullest rows is the likeliest header, since a title has fewer cells.
+        raise header.not_found(file, max(filled, key=lambda row: sum(not is_empty(cell) for cell in row)))
     for title, rows in tables.items():
         sheet = f"sheet {quoted(title)}, " if len(sheets) > 1 else ""
         # A note beside the table shifts no cell, as a stray separator does in CSV, so all rows get one width.

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
 from winohunt.errors import InputError
-from winohunt.tabular.files import UserFile
 
 MAX_SHOWN_ROWS = 20
 _MAX_QUOTED_CHARACTERS = 60
@@ -23,6 +22,12 @@ class BadRow:
     reason: str
 
 
+class Origin(Protocol):
+    """Where rows come from: a file, or a Python program."""
+
+    def refusal(self, reason: str) -> InputError: ...
+
+
 class Placed(Protocol):
     @property
     def place(self) -> str: ...
@@ -37,11 +42,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= _MAX_QUOTED_CHARACTERS else f"{text[:_MAX_QUOTED_CHARACTERS]}...")
 
 
-def parse_each(file: UserFile, items: Iterable[Item | BadRow], parse: Callable[[Item], Parsed]) -> list[Parsed]:
+def parse_each(file: Origin, items: Iterable[Item | BadRow], parse: Callable[[Item], Parsed]) -> list[Parsed]:
     """Parse every item, or refuse the file with the first 20 bad rows and their count."""
     parsed: list[Parsed] = []
     shown: list[str] = []
-    bad = 0
+    bad, last_reason = 0, ""
     for item in items:
         try:
             if isinstance(item, BadRow):
@@ -50,7 +55,9 @@ def parse_each(file: UserFile, items: Iterable[Item | BadRow], parse: Callable[[
         except RowError as error:
             bad += 1
             if bad <= MAX_SHOWN_ROWS:
-                shown.append(f"{item.place}: {error}")
+                is_repeat = isinstance(item, BadRow) and item.reason == last_reason
+                shown.append(f"{item.place}: {'the same' if is_repeat else error}")
+                last_reason = str(error)
     if not bad:
         return parsed
     if bad > 1:

@@ -12,21 +12,37 @@ from winohunt.tabular.files import UserFile
 from winohunt.tabular.rows import Row, trim
 
 MAX_TITLE_ROWS = 50
+_MAX_SHOWN_HEADINGS = 20
 
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    """How to know the header, and the columns to ask for in words when there is none."""
+    """Recognises a table's header by its normalised names.
+
+    `expected` describes the wanted columns for a refusal, and `diagnose` may say instead what a set of names lacks.
+    `looks_like_row` tells whether a line is a row of data, so that a row swallowed by a quoted cell is noticed.
+    """
 
     matches: Callable[[set[str]], bool]
     expected: str
+    diagnose: Callable[[set[str]], str] | None = None
+    looks_like_row: Callable[[str], object] | None = None
 
     def is_in(self, cells: Iterable[object]) -> bool:
         return self.matches(set(column_names(cells)))
 
+    def advice(self, names: set[str]) -> str:
+        return self.diagnose(names) if self.diagnose else f"give {self.expected}"
+
     def not_found(self, file: UserFile, first_row: Iterable[object]) -> InputError:
-        found = ", ".join(str(cell).strip() for cell in first_row if not is_empty(cell))
-        return file.refusal(f"no header was found (the first row is {quoted(found)}); name {self.expected}")
+        headings = [str(cell).strip() for cell in first_row if not is_empty(cell)]
+        return file.refusal(f"the columns are {heading_list(headings)}; {self.advice(set(column_names(headings)))}")
+
+
+def heading_list(headings: Iterable[str]) -> str:
+    shown = list(map(quoted, headings))
+    more = [f"and {len(shown) - _MAX_SHOWN_HEADINGS:,} more"] if len(shown) > _MAX_SHOWN_HEADINGS else []
+    return ", ".join([*shown[:_MAX_SHOWN_HEADINGS], *more]) or "none"
 
 
 @lru_cache(maxsize=1024)

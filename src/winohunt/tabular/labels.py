@@ -36,6 +36,8 @@ def read_answer(answer: str, candidates: Sequence[str], *, first: int = 1, colum
     remedy = f"give a letter, a number from {first} or the candidate's text, or leave it empty"
     if counted is None:
         raise RowError(f"{column} {quoted(answer)} is none of the candidates; {remedy}")
+    if number == 0 and column == "answer":
+        remedy += ". If the column counts from 0, name it label"
     count = _COUNTS.get(len(candidates), len(candidates))
     raise RowError(f"{column} {quoted(answer)}, but there are {count} candidates; {remedy}")
 
@@ -57,10 +59,14 @@ def candidate_named(name: str, candidates: Sequence[str]) -> int | None:
     return None
 
 
-def unread_answers(row: Row) -> list[str]:
-    """Answers under another heading would silently leave the file without labels."""
+def unread_answers(row: Row, roles: Sequence[str] = ("answer", "label")) -> list[str]:
+    """Warn of each column that seems to hold answers, in a file that gave none. `roles` are the names that are read."""
+    meanings = {"answer": "letters, texts or numbers from 1", "label": "numbers from 0"}
     return [
-        f"no answers were read; if the column {quoted(column)} holds them, name it answer, or label beside options"
+        f"no answers were read, but the column {quoted(column)} may hold them"
+        + "".join(f"; for {meanings[role]}, add --column {role}={column}" for role in roles)
         for column, cell in row.cells.items()
-        if _ANSWER_LIKE.search(column) and str(cell).strip() not in ("", "None", "nan", "-1", "-1.0")
+        if _ANSWER_LIKE.search(column)
+        and column not in roles
+        and str(cell).strip() not in ("", "None", "nan", "-1", "-1.0")
     ]

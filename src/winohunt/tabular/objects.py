@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from winohunt.tabular.faults import BadRow, quoted
 from winohunt.tabular.files import UserFile
-from winohunt.tabular.headers import Header, column_name, repeated_name
+from winohunt.tabular.headers import Header, column_name, heading_list, repeated_name
 from winohunt.tabular.rows import Row, trim
 
 
@@ -59,7 +59,7 @@ def row_from_object(place: str, record: object, header: Header) -> Row | BadRow:
     if not header.matches(set(cells)):
         if header.is_in(record):
             return BadRow(place, 'the columns hold objects; write one object a row (orient="records" in pandas)')
-        return BadRow(place, f"the keys are {quoted(', '.join(record))}; give {header.expected}")
+        return BadRow(place, f"the keys are {heading_list(record)}; {header.advice(set(cells))}")
     return Row(place, cells, record)
 
 

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from winohunt.tabular.faults import RowError, quoted
 
 _WHOLE_NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]0{1,2}|\.0+)?")
+_SCIENTIFIC = re.compile(r"[+-]?[0-9](?:[.,][0-9]{1,15})?[Ee][+-][01]?[0-9]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 # pandas and NumPy write a list into a CSV cell as Python does, NumPy without the commas.
 _PYTHON_STRING = r"""(?:'(?:[^'\\]|\\['\\])*'|"(?:[^"\\]|\\["\\])*")"""
@@ -22,9 +23,11 @@ def trim(text: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    """Read `1`, and the `1.0` or `1,0` that a spreadsheet makes of it. `1,000` is not 1."""
-    match = _WHOLE_NUMBER.fullmatch(text)
-    return int(match[1]) if match else None
+    """Read `1`, and the `1.0`, `1,0` or `1E+00` that a spreadsheet makes of it. `1,000` is not 1."""
+    if match := _WHOLE_NUMBER.fullmatch(text):
+        return int(match[1])
+    number = float(text.replace(",", ".")) if _SCIENTIFIC.fullmatch(text) else math.nan
+    return int(number) if number.is_integer() else None
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,7 +16,7 @@ def read_dataset(source: Source) -> Dataset:
     address = source.address
     if source.is_fresh and address in KNOWN and KNOWN[address].count is None:
         address = KNOWN[address].url  # read by its name, it would fall back on an earlier download
-    collection = read_collection(address, format=source.format, encoding=source.encoding)
+    collection = read_collection(address, format=source.format, encoding=source.encoding, columns=source.columns)
     for warning in collection.warnings:
         warn(warning)
     return Dataset(collection.name, collection.sha256, collection_tables(collection.rows))

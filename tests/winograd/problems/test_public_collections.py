@@ -4,6 +4,7 @@ import json
 import random
 import re
 from collections import Counter, defaultdict
+from dataclasses import asdict
 
 import pytest
 
@@ -117,3 +118,16 @@ def test_every_small_case_gives_what_is_expected(shared_data):
         ] == [
             [each[key] for key in ("text", "pronoun", "start", "candidates", "label")] for each in outcome["problems"]
         ]
+
+
+def test_every_further_layout_gives_what_is_expected(shared_data):
+    folder = shared_data.parent / "formats"
+    for name, outcome in json.loads((folder / "expected.json").read_text("utf-8")).items():
+        if "refused" in outcome:
+            with pytest.raises(InputError, match=re.escape(outcome["refused"])):
+                read_collection(folder / name)
+        elif "reader" not in outcome:
+            rows = read_collection(folder / name).rows
+            found = [asdict(row.problem) | {"label": row.label} for row in rows]
+            assert json.loads(json.dumps(found)) == outcome["problems"], name
+            assert len({row.group_id for row in rows}) == outcome.get("groups", len(rows)), name

@@ -31,6 +31,10 @@ def read(write_table):
         ("Al said[ he ]left.", "Al said he left.", "he", 8),
         ("Al [sic] said [he] left.", "Al [sic] said he left.", "he", 14),
         ("Al said [the man] left.", "Al said the man left.", "the man", 8),
+        ("Al [3] said [the man] left.", "Al [3] said the man left.", "the man", 12),
+        ("Al said [MASK] left [sic].", "Al said _ left [sic].", "_", 8),
+        ("Al said <mask> left.", "Al said _ left.", "_", 8),
+        ("Al typed [MASK] as [he] left.", "Al typed [MASK] as he left.", "he", 19),
         ("The a_b file said ___ left.", "The a_b file said _ left.", "_", 18),
         (unicodedata.normalize("NFD", "Zoë said [she] left."), "Zoë said she left.", "she", 9),
     ],
@@ -43,6 +47,10 @@ def test_a_mark_gives_the_pronoun_s_place(marked, text, pronoun, start):
     ("change", "message"),
     [
         ({"text": "It broke."}, "marks no pronoun"),
+        *(
+            ({"text": f"It [{note}] broke."}, "marks no pronoun")
+            for note in ("sic", "3", "...", "a", "citation needed")
+        ),
         ({"text": " "}, "the text is empty"),
         ({"text": "[It] broke as [it] fell."}, "2 places are in [brackets]"),
         ({"text": "And [] broke."}, "the pronoun is empty"),
@@ -97,7 +105,8 @@ def test_candidates_that_differ_as_name_and_noun_are_two(read):
 
 
 def test_answers_under_another_heading_are_not_passed_over_in_silence(read):
-    assert "'correct_answer'" in read(JUG | {"Correct answer": "A"}).warnings[0]
+    assert "--column answer=correct_answer" in read(JUG | {"Correct answer": "A"}).warnings[0]
+    assert read(JUG | {"Correct answer": "B"}, columns={"answer": "correct_answer"}).rows[0].label == 1
     assert read(JUG | {"answer": -1}).warnings == ()
 
 
@@ -202,3 +211,23 @@ def test_the_other_columns_are_kept_as_text(write_table, kind):
     extra = {"Written by": " Zoë ", "year": 2021, "tags": ["a", "b"]}
     rows = read_collection(write_table([JUG | {"id": "7", "answer": "A"} | extra, TWIN], f"a.{kind}")).rows
     assert [row.columns for row in rows] == [{"written_by": "Zoë", "year": "2021", "tags": '["a", "b"]'}, {}]
+
+
+@pytest.mark.parametrize("named", [{}, {"pronoun": "[MASK]"}, {"pronoun": "he"}, {"pronoun": "[MASK]", "start": 11}])
+def test_a_mask_is_a_blank_whatever_the_pronoun_column_says(read, named):
+    (row,) = read({"text": "As he sat, [MASK] won.", "candidates": ["Al", "Bo"]} | named).rows
+    assert row.problem == Problem("As he sat, _ won.", "_", 11, ("Al", "Bo"))
+
+
+def test_bracketed_words_that_are_no_pronoun_are_warned_of(read):
+    (warning,) = read(JUG, JUG | {"text": "The jug [coughs] broke."}).warnings
+    assert "hold no personal pronoun" in warning and "from line 2" in warning
+
+
+def test_stray_quotation_marks_do_not_join_rows_of_a_csv_file_though_a_text_may_wrap(tmp_path):
+    path, header = tmp_path / "a.csv", "text,candidates,note\n"
+    path.write_text(header + 'So [he] won.,Al|Bo,"a note\nSo [he] lost.,Al|Bo,2"\n')
+    with pytest.raises(InputError, match="line 2: a quotation mark opens a cell that holds a whole further row"):
+        read_collection(path)
+    path.write_text(header + '"Well, then, Al sat\nand [he] won.",Al|Bo,x\n')
+    assert read_collection(path).rows[0].problem.text == "Well, then, Al sat\nand he won."

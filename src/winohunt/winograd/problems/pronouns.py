@@ -1,4 +1,4 @@
-"""The ways in which a file says where its pronoun is. None of them guesses between two places."""
+"""Finds the pronoun that a file marks by an offset, brackets, its word or a blank. Two possible places are an error."""
 
 import re
 from typing import NamedTuple
@@ -14,7 +14,15 @@ _PRONOUNS = re.compile(
     re.IGNORECASE,
 )
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
-_BLANKS = re.compile(r"(?<!\w)_+(?!\w)")
+# The tokens with which files made for masked language models write a blank.
+_MASK = re.compile(r"\[(?:mask|blank)\]|<(?:mask|blank|extra_id_0)>", re.IGNORECASE)
+_BLANKS = re.compile(rf"(?<!\w)_+(?!\w)|{_MASK.pattern}", re.IGNORECASE)
+# What editors put in brackets: references, omissions, changed letters and notes.
+_EDITORIAL = re.compile(
+    r".*\d.*|[\W_]+|[^\Wi]|sic\W*|[\w ]+ (?:needed|added|omitted)|emphasis [\w ]+|\w+\?"
+    r"|(?:ed|note|edit|update|inaudible|unintelligible|laugh(?:s|ter)|applause|crosstalk|redacted|deleted)\W*",
+    re.IGNORECASE,
+)
 # Combining accents belong to the word, for text that is not yet in its normal form.
 _LETTER = r"[\w\u0300-\u036f]"
 _IS_LETTER = re.compile(_LETTER).fullmatch
@@ -29,6 +37,15 @@ class Parts(NamedTuple):
 def is_pronoun(word: str) -> bool:
     """Whether this is a personal pronoun, by itself or in a contraction. Any word or phrase may be marked."""
     return _PRONOUNS.fullmatch(word) is not None
+
+
+def is_blank(word: str) -> bool:
+    return _BLANKS.fullmatch(word) is not None
+
+
+def has_mark(text: str) -> bool:
+    """Whether the text has a blank, or a pronoun in brackets."""
+    return _BLANKS.search(text) is not None or any(map(_holds_pronoun, _BRACKETS.finditer(text)))
 
 
 def occurrences(word: str, text: str) -> list[tuple[int, int]]:
@@ -54,6 +71,8 @@ def locate(text: str, pronoun: str = "", start: int | None = None) -> Parts:
     if pronoun and start is not None:
         return _at_offset(text, pronoun, start)
     marks = list(_BRACKETS.finditer(text))
+    if _MASK.search(text) and not any(map(_holds_pronoun, marks)):
+        return at_blank(text)
     if pronoun:
         named = [mark for mark in marks if tidy(mark[1]).lower() == tidy(pronoun).lower()]
         if not named and (other := next(filter(_holds_pronoun, marks), None)):
@@ -64,8 +83,8 @@ def locate(text: str, pronoun: str = "", start: int | None = None) -> Parts:
         return _in_brackets(text, pronouns)
     if _BLANKS.search(text):
         return at_blank(text)
-    if marks:
-        return _in_brackets(text, marks)
+    if phrases := [mark for mark in marks if not _EDITORIAL.fullmatch(trim(mark[1]))]:
+        return _in_brackets(text, phrases)
     raise RowError("the text marks no pronoun; put it in [brackets]")
 
 
@@ -80,11 +99,13 @@ def at_blank(text: str) -> Parts:
 def _at_offset(text: str, pronoun: str, start: int) -> Parts:
     end = start + len(pronoun)
     for opening in (start, start - 1):
+        if opening >= 0 and (mask := _MASK.match(text, opening)):
+            return split_at(text, *mask.span())
         mark = _BRACKETS.match(text, opening) if 0 <= opening < len(text) else None
         if mark and mark[1].lower() == pronoun.lower():
             return _in_brackets(text, [mark])
     is_there = start >= 0 and text[start:end].lower() == pronoun.lower()
-    if is_there and (pronoun == BLANK or _is_whole(text, start, end)):
+    if is_there and (is_blank(pronoun) or _is_whole(text, start, end)):
         return split_at(text, start, end)
     found = ", ".join(str(offset) for offset, _ in occurrences(pronoun, text)[:5])
     remedy = f"it stands at {found}, counting characters from 0" if found else "correct the pronoun or the text"
@@ -101,7 +122,7 @@ def _in_brackets(text: str, marks: list[re.Match[str]]) -> Parts:
         before += " "
     if mark[1][-1:].isspace() and _IS_LETTER(after[:1]):
         after = " " + after
-    return Parts(before, BLANK if _BLANKS.fullmatch(pronoun) else pronoun, after)
+    return Parts(before, pronoun, after)
 
 
 def _only_occurrence(text: str, pronoun: str) -> Parts:
@@ -116,7 +137,7 @@ def _only_occurrence(text: str, pronoun: str) -> Parts:
 
 def _holds_pronoun(mark: re.Match[str]) -> bool:
     marked = trim(mark[1])
-    return is_pronoun(marked) or _BLANKS.fullmatch(marked) is not None
+    return is_pronoun(marked) or is_blank(marked)
 
 
 def _is_whole(text: str, start: int, end: int) -> bool:

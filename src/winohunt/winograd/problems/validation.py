@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from winohunt.tabular.faults import RowError, quoted
 from winohunt.tabular.rows import trim
 from winohunt.tabular.texts import ARTICLE, MAX_CANDIDATES, check_text, evenly, normalised, tidy
-from winohunt.winograd.problems.record import Problem
+from winohunt.winograd.problems.pronouns import is_blank
+from winohunt.winograd.problems.record import BLANK, Problem
 
 
 def problem_from_parts(before: str, pronoun: str, after: str, candidates: Sequence[str]) -> Problem:
     """Make a problem of the text around its pronoun, or raise `RowError`."""
-    before, pronoun, after = map(normalised, (before, pronoun, after))
+    before, pronoun, after = map(normalised, (before, BLANK if is_blank(pronoun) else pronoun, after))
     text = trim(before + pronoun + after)
     check_text(text, "the text")
     if not trim(pronoun):

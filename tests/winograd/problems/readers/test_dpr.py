@@ -31,3 +31,14 @@ def test_a_block_without_a_twin_does_not_shift_the_pairs(read):
 def test_a_table_saved_as_text_is_told_to_name_its_format(read):
     with pytest.raises(InputError, match=r"line 1: this is no DPR block.*--format"):
         read("text\tcandidates\nSo [he] won.\tAl|Bo")
+
+
+def test_paragraphs_are_pointed_to_resolve(read):
+    with pytest.raises(InputError, match="winohunt resolve"):
+        read("Al met Bo at noon.\nHe had been waiting there for an hour.\nThen, at last, they ate.")
+
+
+def test_hugging_face_s_table_reads_as_the_blocks_do(read, write_table):
+    text = "As he sat, Al told Bo he won."
+    table = write_table([{"sentence": text, "pronoun": "he", "candidates": ["Al", "Bo"], "label": 1}], "dpr.parquet")
+    assert read_collection(table).rows == read(f"{text}\nhe\nAl,Bo\nBo").rows

@@ -12,7 +12,7 @@ def test_a_row_where_neither_name_is_right_is_kept_unlabelled_and_counted(write_
     collection = read_collection(write_table(rows, "gap.tsv"))
     assert [(row.problem.start, row.label) for row in collection.rows] == [(19, 0), (19, 1), (19, None), (19, None)]
     (warning,) = collection.warnings
-    assert "neither name is right (1)" in warning
+    assert "neither name is right" in warning and warning.endswith("(1, from line 4)")
 
 
 def test_two_right_names_are_refused(write_table):

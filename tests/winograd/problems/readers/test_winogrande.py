@@ -28,3 +28,13 @@ def test_without_ids_twins_come_from_the_text(write_table):
 def test_a_second_blank_is_refused(write_table):
     with pytest.raises(InputError, match="line 1: the text has 2 blanks"):
         read_collection(write_table([record("was _.")]))
+
+
+@pytest.mark.parametrize("ids", [["7", "8", "9"], ["a-1", "b-2", "c-1"], ["wsc-1", "wsc-2", "wsc-3"]])
+def test_ids_that_only_number_the_rows_leave_twins_to_the_text(write_table, ids):
+    alone = {"sentence": "Al paid Bo as _ lost.", "option1": "Al", "option2": "Bo"}
+    records = [
+        each | {"qID": name} for each, name in zip([alone, record("stood."), record("boiled.")], ids, strict=True)
+    ]
+    first, one, other = read_collection(write_table(records)).rows
+    assert first.group_id != one.group_id == other.group_id

@@ -1,17 +1,24 @@
-"""Rahman and Ng's Definite Pronoun Resolution files: blocks of text, pronoun, candidates and answer."""
+"""Rahman and Ng's Definite Pronoun Resolution: the makers' blocks of four lines, and Hugging Face's table."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from winohunt.tabular import Row
 from winohunt.tabular.faults import RowError, parse_each
 from winohunt.tabular.files import UserFile
 from winohunt.tabular.labels import read_answer
 from winohunt.tabular.texts import check_text, tidy, without_article
-from winohunt.winograd.problems.pronouns import Parts, locate, occurrences, split_at
-from winohunt.winograd.problems.readers.base import Entry, FileFormat, Reading
+from winohunt.winograd.problems.pronouns import Parts, has_mark, locate, occurrences, split_at
+from winohunt.winograd.problems.readers.base import Entry, FileFormat, Layout, Reading, list_cell, read_label
 from winohunt.winograd.problems.twins import group_id
 from winohunt.winograd.problems.validation import problem_from_parts
+
+_MAX_PRONOUN_WORDS = 5
+_NOTE = (
+    "the first pronoun after the candidates is taken, unless one is in [brackets], "
+    "where the pronoun's word occurs more than once"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,13 +29,11 @@ class _Block:
 
 def _read(file: UserFile) -> Reading:
     with file.open_text() as stream:
-        parsed = parse_each(file, _blocks(stream), _parse)
-    guessed = [entry.place for entry, is_guessed in parsed if is_guessed]
-    warning = (
-        f"blocks in which the pronoun's word occurs more than once ({len(guessed):,}, from {''.join(guessed[:1])}): "
-        "the first one after the candidates is taken, unless one is in [brackets]"
-    )
-    return Reading(list(_paired([entry for entry, _ in parsed])), [warning] if guessed else [])
+        return _gather(parse_each(file, _blocks(stream), _parse_block))
+
+
+def _gather(entries: list[Entry]) -> Reading:
+    return Reading(list(_paired(entries)))
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
@@ -38,20 +43,29 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
             yield _Block(f"line {number}", [first, *(line for _, line in run)])
 
 
-def _parse(block: _Block) -> tuple[Entry, bool]:
-    if len(block.lines) not in (3, 4):
+def _parse_block(block: _Block) -> Entry:
+    if len(block.lines) not in (3, 4) or len(block.lines[1].split()) > _MAX_PRONOUN_WORDS:
         raise RowError(
-            "this is no DPR block; give four lines (text, pronoun, candidates, answer) and an empty one, "
-            "or name the file's kind with --format (such as tsv)"
+            "this is no DPR block of four lines (text, pronoun, candidates, answer); for plain text use "
+            "`winohunt resolve`, and for a table name its kind with --format (such as tsv)"
         )
     text, pronoun, options, answer = [*block.lines, ""][:4]
+    entry = _entry(block.place, text, pronoun, [option.strip() for option in options.split(",")])
+    return replace(entry, label=read_answer(answer, entry.problem.candidates))
+
+
+def _parse_row(row: Row) -> Entry:
+    text, pronoun, start = row.verbatim("sentence"), row.text("pronoun"), row.integer("start")
+    entry = _entry(row.place, text, pronoun, list_cell(row, "candidates"), start)
+    return replace(entry, label=read_label(row, entry.problem.candidates), source_id=row.key("id") or None)
+
+
+def _entry(place: str, text: str, pronoun: str, candidates: list[str], start: int | None = None) -> Entry:
     check_text(text, "the text")
-    candidates = [option.strip() for option in options.split(",")]
     spans = occurrences(pronoun, text)
-    is_guessed = len(spans) > 1 and not occurrences(f"[{pronoun}]", text)
-    parts = _after_candidates(text, spans, candidates) if is_guessed else locate(text, pronoun)
-    problem = problem_from_parts(*parts, candidates)
-    return Entry(block.place, problem, read_answer(answer, problem.candidates)), is_guessed
+    is_guessed = len(spans) > 1 and start is None and not has_mark(text) and not occurrences(f"[{pronoun}]", text)
+    parts = _after_candidates(text, spans, candidates) if is_guessed else locate(text, pronoun, start)
+    return Entry(place, problem_from_parts(*parts, candidates), None, note=_NOTE if is_guessed else None)
 
 
 def _after_candidates(text: str, spans: list[tuple[int, int]], candidates: list[str]) -> Parts:
@@ -60,7 +74,7 @@ def _after_candidates(text: str, spans: list[tuple[int, int]], candidates: list[
 
 
 def _paired(entries: list[Entry]) -> Iterator[Entry]:
-    """Twins are neighbours. A block whose neighbour is about something else has its twin sought by its text."""
+    """Group neighbours that share a candidate. The twin of any other entry is found later, by its text."""
     index = 0
     while index < len(entries):
         twins = entries[index : index + 2]
@@ -75,3 +89,10 @@ def _paired(entries: list[Entry]) -> Iterator[Entry]:
 
 
 FORMAT = FileFormat(".txt", _read)
+LAYOUT = Layout(
+    "the columns sentence and candidates",
+    {"sentence", "candidates"}.issubset,
+    _parse_row,
+    _gather,
+    reads="id|sentence|pronoun|start|candidates|label|answer",
+)

@@ -1,11 +1,12 @@
-"""Our own columns. What `check --json` prints is read as well: `pronoun`, `start` and `label`."""
+"""The layout for users' own problems. It also reads what `check --json` prints: `pronoun`, `start` and `label`."""
 
 from winohunt.tabular import Row, RowError
-from winohunt.tabular.labels import read_answer
 from winohunt.tabular.texts import tidy
-from winohunt.winograd.problems.pronouns import locate
-from winohunt.winograd.problems.readers.base import Entry, Layout, Reading, list_cell, numbered_cells
+from winohunt.winograd.problems.pronouns import is_blank, is_pronoun, locate
+from winohunt.winograd.problems.readers.base import Entry, Layout, Reading, list_cell, numbered_cells, read_label
 from winohunt.winograd.problems.validation import problem_from_parts
+
+_NOTE = "rows whose [brackets] hold no personal pronoun are solved for the bracketed words"
 
 
 def _matches(columns: set[str]) -> bool:
@@ -19,13 +20,9 @@ def _parse(row: Row) -> Entry:
     pronoun = row.text("pronoun")
     parts = locate(row.verbatim("text"), pronoun, row.integer("start") if pronoun else None)
     problem = problem_from_parts(*parts, in_list or in_columns)
-    answer = read_answer(row.text("answer"), problem.candidates)
-    label = read_answer(row.text("label"), problem.candidates, first=0, column="label")
-    if None not in (answer, label) and answer != label:
-        raise RowError("answer (from 1) and label (from 0) name different candidates; keep one of them")
-    return Entry(
-        row.place, problem, label if answer is None else answer, tidy(row.key("group")) or None, row.key("id") or None
-    )
+    label, group = read_label(row, problem.candidates), tidy(row.key("group")) or None
+    is_doubtful = not pronoun and not (is_pronoun(problem.pronoun) or is_blank(problem.pronoun))
+    return Entry(row.place, problem, label, group, row.key("id") or None, note=_NOTE if is_doubtful else None)
 
 
 LAYOUT = Layout(

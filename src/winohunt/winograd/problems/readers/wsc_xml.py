@@ -15,9 +15,10 @@ from winohunt.tabular.files import UserFile
 from winohunt.tabular.labels import read_answer
 from winohunt.tabular.texts import tidy
 from winohunt.winograd.problems.readers.base import Entry, FileFormat, Reading
+from winohunt.winograd.problems.record import Problem
 from winohunt.winograd.problems.validation import problem_from_parts
 
-# Fields are padded at will, so their own spaces do not say whether the pronoun touches its neighbours.
+# Fields have arbitrary padding, so punctuation decides whether a space belongs beside the pronoun.
 _OPENS = re.compile(r"""(?:[(\[“‘—]|(?:^|\s)["'])$""")
 _CLOSES = re.compile(r"""[.,;:!?)\]”’—]|'(?:s|d|m|re|ve|ll)\b|["'](?!\w)""")
 
@@ -53,17 +54,27 @@ def _parse(schema: _Schema) -> Entry:
     before, pronoun, after = (_field(element.find(f"text/{tag}")) for tag in ("txt1", "pron", "txt2"))
     if not pronoun:
         raise RowError("there is no pronoun; give <text> with <txt1>, <pron> and <txt2>")
+    problem = problem_from_fields(before, pronoun, after, [_field(answer) for answer in element.iter("answer")])
+    return Entry(schema.place, problem, read_answer(_field(element.find("correctAnswer")), problem.candidates))
+
+
+def problem_from_fields(before: str, pronoun: str, after: str, answers: list[str]) -> Problem:
+    """Join a schema's `txt1`, `pron` and `txt2` with the spaces that the sentence needs."""
+    before, pronoun, after = map(_cleaned, (before, pronoun, after))
     before += "" if _OPENS.search(before[-2:]) else " "
     after = after if _CLOSES.match(after) else f" {after}"
-    problem = problem_from_parts(before, pronoun, after, [_field(answer) for answer in element.iter("answer")])
-    return Entry(schema.place, problem, read_answer(_field(element.find("correctAnswer")), problem.candidates))
+    return problem_from_parts(before, pronoun, after, list(map(_cleaned, answers)))
+
+
+def _cleaned(text: str) -> str:
+    return " ".join(tidy(text).split())
 
 
 def _field(element: Element | None) -> str:
     text = "" if element is None else "".join(element.itertext())
     with suppress(UnicodeError):  # the makers' file declares Latin-1, and its later problems were saved as UTF-8
         text = text.encode("latin-1").decode()
-    return " ".join(tidy(text).split())
+    return _cleaned(text)
 
 
 FORMAT = FileFormat(".xml", _read)

@@ -1,10 +1,18 @@
-"""Warns of rows that repeat a problem."""
+"""Warnings about a whole collection: the rows' notes, and rows that repeat a problem."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 
 from winohunt.winograd.problems.readers.base import Entry, listed
 from winohunt.winograd.problems.record import Problem
+
+
+def note_warnings(entries: Sequence[Entry]) -> list[str]:
+    places: dict[str, list[str]] = defaultdict(list)
+    for entry in entries:
+        if entry.note:
+            places[entry.note].append(entry.place)
+    return [f"{note} ({len(noted):,}, from {noted[0]})" for note, noted in places.items()]
 
 
 def repeat_warnings(entries: Sequence[Entry]) -> list[str]:

@@ -19,7 +19,7 @@ def main() -> None:
     sets = PublicSets(argparse.ArgumentParser(description=__doc__))
     split = sets.split()
     rows = sorted((row for row in split.train if row.problem.pronoun != BLANK), key=lambda row: digest(row.group_id))
-    examples = examples_of(rows, settings(sets.with_corpora()), sets.lake, is_scored=False)
+    examples = examples_of(rows, settings(sets.with_corpora(), experiment="roberta"), sets.lake, is_scored=False)
     folds = [int(digest("fold", row.group_id), 16) % FOLDS for row in rows]
     fits = [
         fit_rule_weights([each for each, own in zip(examples, folds, strict=True) if own != fold], Psl())

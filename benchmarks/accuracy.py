@@ -7,13 +7,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import pandas as pd
-from public_sets import BERT, EVALUATION, PublicSets, print_table, settings
+from public_sets import BERT, EVALUATION, PublicSets, print_table, solved_rows
 
 from winohunt.lake.table import Tables
-from winohunt.pipeline.walk import compute_tables
-from winohunt.winograd.dataset import collection_tables
 from winohunt.winograd.problems.reading import read_collection
-from winohunt.winograd.task import TASK
 
 # Right, whole pairs right, and second candidate chosen, each as WSC273 / WSC285.
 PUBLISHED = {
@@ -27,9 +24,7 @@ EARLIER = {"Sharma et al. 2015": 49, "Liu et al. 2017": 43, "Emami et al. 2018":
 
 
 def solved(sets: PublicSets, name: str, *overrides: str, experiment: str = "default") -> Tables:
-    collection = collection_tables(read_collection(sets.data / EVALUATION[name]).rows)
-    setup = TASK.set_up(settings(*overrides, experiment=experiment), collection, sets.lake)
-    return compute_tables(TASK, setup, collection, sets.lake, is_cached=True)
+    return solved_rows(sets, read_collection(sets.data / EVALUATION[name]).rows, *overrides, experiment=experiment)
 
 
 def metrics(tables: Tables) -> pd.DataFrame:
@@ -64,11 +59,9 @@ def paper_tables(sets: PublicSets) -> None:
         ours.append([f"Replay: {system}", *paper_counts(retrieved, "lm_answer")])
         ours.append([f"Replay: {system} with its retrieved texts", *paper_counts(retrieved)])
         ours.append([f"Replay: {system} with its picked texts (upper bound)", *paper_counts(picked)])
-    ours.append(["The last, with `default`'s alignment", *paper_counts(replay("BERT", "picked", "default"))])
+    ours.append(["The last, with `roberta`'s alignment", *paper_counts(replay("BERT", "picked", "roberta"))])
     tables = solved(sets, "WSC285", experiment="paper")
     ours += [["`paper`, BERT alone", *paper_counts(tables, "lm_answer")], ["`paper`", *paper_counts(tables)]]
-    ours += [["`default`", *paper_counts(solved(sets, "WSC285"))]]
-    ours += [["`default` with the corpora", *paper_counts(solved(sets, "WSC285", sets.with_corpora()))]]
     rows = [[f"Published: {system}", *counts] for system, counts in PUBLISHED.items()] + ours
     earlier = [[f"Published: {system}", f"{right} / -"] for system, right in EARLIER.items()]
     print_table(["System", "Right"], earlier + [row[:2] for row in rows])
@@ -78,10 +71,13 @@ def paper_tables(sets: PublicSets) -> None:
 def headline(sets: PublicSets, names: Sequence[str]) -> None:
     rows = []
     for name in names:
-        found = metrics(solved(sets, name))
+        tables = solved(sets, name, experiment=sets.options.experiment)
+        found = metrics(tables)
         right, error = found.loc["accuracy"], found.loc["calibration_error", "value"]
         interval = f"{right['low']:.1%} to {right['high']:.1%}"
         rows.append([name, counted(right), interval, counted(found.loc["group_accuracy"]), f"{error:.3f}"])
+        if name == "WSC285":
+            rows.append(["WSC273", paper_counts(tables)[0].partition(" ")[0] + " of 273", "", "", ""])
     print_table(["Set", "Right", "95% interval", "Whole groups right", "Calibration error"], rows)
 
 
@@ -89,16 +85,18 @@ def knowledge(sets: PublicSets, names: Sequence[str]) -> None:
     rows = []
     for name in names:
         with tempfile.TemporaryDirectory() as folder:
-            unrelated = _unrelated_texts(solved(sets, name, sets.with_corpora()), Path(folder, "unrelated.jsonl"))
+            unrelated = _unrelated_texts(
+                solved(sets, name, sets.with_corpora(), experiment="roberta"), Path(folder, "unrelated.jsonl")
+            )
             for title, sources in (
                 ("embedded", ()),
                 ("with the corpora", (sets.with_corpora(),)),
                 ("control", (unrelated,)),
             ):
-                bert, default = (metrics(solved(sets, name, *sources, *model)) for model in ((BERT,), ()))
+                bert, roberta = (metrics(solved(sets, name, *sources, *x, experiment="roberta")) for x in ((BERT,), ()))
                 right = counted(bert.loc["knowledge_accuracy"]) if "knowledge_accuracy" in bert.index else "-"
-                rows.append([name, title, counted(bert.loc["knowledge_votes"]), right, _gain(bert), _gain(default)])
-    print_table(["Set", "Texts", "Votes", "Right votes", "BERT-base", "`default`"], rows)
+                rows.append([name, title, counted(bert.loc["knowledge_votes"]), right, _gain(bert), _gain(roberta)])
+    print_table(["Set", "Texts", "Votes", "Right votes", "BERT-base", "`roberta`"], rows)
 
 
 def _gain(found: pd.DataFrame) -> str:
@@ -120,6 +118,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("report", choices=["paper", "headline", "knowledge"])
     parser.add_argument("--sets", nargs="+", choices=EVALUATION, default=list(EVALUATION))
+    parser.add_argument("--experiment", default="default", help="for `headline`")
     sets = PublicSets(parser)
     if sets.options.report == "paper":
         paper_tables(sets)

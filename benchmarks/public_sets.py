@@ -10,7 +10,11 @@ from costs import WINOHUNT
 
 from winohunt.hunting.corpora import named_corpora
 from winohunt.lake.store import Lake
+from winohunt.lake.table import Tables
 from winohunt.pipeline.settings import load_experiment
+from winohunt.pipeline.walk import compute_tables
+from winohunt.winograd.dataset import collection_tables
+from winohunt.winograd.problems.record import SourceRow
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.task import TASK
 from winohunt.winograd.training.split import Split, read_split
@@ -30,6 +34,7 @@ class PublicSets:
     def __init__(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data", help="the public data")
         parser.add_argument("--lake", type=Path, default=ROOT / "build" / "lake", help="kept, so a repeat is quick")
+        parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting for every run")
         self.options = parser.parse_args()
         self.data, self.lake = self.options.data, Lake(self.options.lake)
         self.corpora = sorted((self.data / "corpora").glob("*.txt"))
@@ -60,6 +65,12 @@ class PublicSets:
 
 def settings(*overrides: str, experiment: str = "default") -> Settings:
     return load_experiment(TASK, experiment, overrides).settings
+
+
+def solved_rows(sets: PublicSets, rows: Sequence[SourceRow], *overrides: str, experiment: str = "default") -> Tables:
+    """Every table of a run, through the kept lake's cache."""
+    collection, chosen = collection_tables(rows), settings(*overrides, *sets.options.set, experiment=experiment)
+    return compute_tables(TASK, TASK.set_up(chosen, collection, sets.lake), collection, sets.lake, is_cached=True)
 
 
 def print_table(titles: Sequence[str], rows: Sequence[Sequence[object]]) -> None:

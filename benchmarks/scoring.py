@@ -1,43 +1,30 @@
 """How scoring scales: a run of the language model alone, and one of ten times the problems. Then `solve`, twice."""
 
 import argparse
-import json
-import os
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
+
+from costs import measure
 
 from winohunt import solve
 
 TRAINING_SET = Path(__file__).resolve().parents[2] / "shared" / "data" / "winogrande" / "train_l.jsonl"
 
 
-def measure(problems: Path, overrides: list[str]) -> tuple[float, float, float]:
-    """The seconds of the `lm_scores` stage on an empty lake, then the whole run's CPU seconds and peak megabytes."""
-    command = [sys.executable, "-m", "winohunt", "run", problems, "--no-airflow", "--json"]
-    command += ["--lake", problems.with_suffix(".lake"), *(f"--set={each}" for each in ("hunt.sources=[]", *overrides))]
-    with problems.with_suffix(".log").open("w+") as log:
-        child = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log)
-        output = child.stdout.read()
-        _, status, usage = os.wait4(child.pid, 0)
-        if status:
-            sys.exit(problems.with_suffix(".log").read_text())
-    stage, megabytes = json.loads(output)["stages"]["lm_scores"], usage.ru_maxrss * 1024 / 1e6
-    cpu = usage.ru_utime + usage.ru_stime
-    print(
-        f"{stage['computed']:>7,} problems: lm_scores {stage['seconds']:7.1f} s; "
-        f"the run {cpu:7.1f} CPU s, {megabytes:5.0f} MB",
-        flush=True,
-    )
-    return stage["seconds"], cpu, megabytes
+def scoring_cost(problems: Path, overrides: list[str]) -> tuple[float, float, float]:
+    """The seconds of the `lm_scores` stage on an empty lake, then the whole run's CPU seconds and peak gigabytes."""
+    changes = (f"--set={each}" for each in ("hunt.sources=[]", *overrides))
+    cost = measure(["run", problems, "--no-airflow", *changes], problems.with_suffix(".lake"))
+    cost.show(f"{problems.stem} problems")
+    return cost.record["stages"]["lm_scores"]["seconds"], cost.cpu, cost.gigabytes
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--problems", type=int, default=10_000, help="the size of the larger run")
-    parser.add_argument("--model", default="FacebookAI/roberta-large", help="a value of lm.model")
+    parser.add_argument("--model", default="packaged", help="a value of lm.model")
     parser.add_argument("--source", type=Path, default=TRAINING_SET, help="problems as JSON Lines")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a further setting")
     options = parser.parse_args()
@@ -48,7 +35,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         for count in (options.problems // 10, options.problems):
             (problems := Path(folder, f"{count}.jsonl")).write_text("".join(lines[:count]))
-            measured.append(measure(problems, overrides))
+            measured.append(scoring_cost(problems, overrides))
     stage, cpu, memory = (large / small for small, large in zip(*measured, strict=True))
     print(f"ten times the problems: {stage:.1f} times the stage's time, {cpu:.1f} times the CPU (target: at most 11)")
     print(f"peak memory: {memory - 1:+.0%} (target: within 20%)")

@@ -7,10 +7,11 @@ from peft import PeftModel
 from safetensors.torch import load_file
 from tests.pipeline import support
 from tests.winograd.scoring import conftest as scoring
-from transformers import AutoModelForMaskedLM
+from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForSequenceClassification, AutoTokenizer
 
 from winohunt.models import lora
 from winohunt.models.fitted import count_trained_on, text_mark
+from winohunt.models.hub import fetch_model, resolve_model
 
 desk, save_model, tiny_masked = support.desk, scoring.save_model, scoring.tiny_masked
 
@@ -105,3 +106,28 @@ def test_bad_options_are_refused_before_any_training(train, options, message):
     done = train(*options)
     assert (done.code, message in done.err) == (2, True)
     assert not Path("new").exists() and not Path("lake").exists()
+
+
+def test_an_entail_adapter_is_trained_and_fitted_with_the_facts_that_the_hunt_finds(desk, tmp_path):
+    """The model starts from random weights."""
+    tokenizer = AutoTokenizer.from_pretrained(fetch_model(resolve_model("nli-deberta-v3-xsmall")))
+    config = AutoConfig.from_pretrained(fetch_model(resolve_model("nli-deberta-v3-xsmall")))
+    config.update({"hidden_size": 32, "pooler_hidden_size": 32, "intermediate_size": 32, "num_hidden_layers": 2})
+    config.update({"num_attention_heads": 2, "attention_head_size": 16, "initializer_range": 0.2})
+    torch.manual_seed(0)
+    AutoModelForSequenceClassification.from_config(config).save_pretrained(base := tmp_path / "tiny")
+    tokenizer.save_pretrained(base)
+    rows = [
+        {"text": f"In round {n}, Ann met Bo, and [she] won.", "candidates": ["Ann", "Bo"], "answer": "B"}
+        for n in range(60)
+    ]
+    assert desk("corpus", "add", desk.write("notes.txt", "Bo is the champion."), "--name", "notes").code == 0
+    problems = desk.write("train.jsonl", "\n".join(json.dumps(row | {"group": row["text"]}) for row in rows))
+    options = "--train", problems, "--exclude", desk.problems(1), "--epochs", 4, "--learning-rate", 0.02, "--json"
+    settings = f"--set=lm.model={base}", "--set=hunt.sources=[corpus:notes]", "--set=reader.margin=0"
+    figures = {
+        row["metric"]: row["value"] for row in desk("train", "--out", "mine", *options, *settings).json["metrics"]
+    }
+    assert figures["accuracy"] == figures["knowledge_votes"] == 1
+    assert "`entail` scorer" in Path("mine/README.md").read_text()
+    assert any(weight.any() for name, weight in load_file("mine/adapter_model.safetensors").items() if "lora_B" in name)

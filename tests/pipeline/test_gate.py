@@ -17,7 +17,7 @@ from winohunt.pipeline.run import Run
 from winohunt.winograd.task import TASK
 
 PUBLISHED = [table for table in TASK.tables if table.is_published]
-TEXTS = ["I thanked him because he was helpful.", "We thanked her because she was grateful."]
+TEXTS = ["I thanked him because he was helpful.", "We thanked her because she was grateful.", "Edith is kind."]
 PROBLEMS = (
     "text,candidate1,candidate2,answer,topic\n"
     "Nora thanked Edith because [she] was helpful.,Nora,Edith,B,help\n"

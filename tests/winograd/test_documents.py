@@ -1,0 +1,89 @@
+"""From the user's documents to cited answers, with the real index, parser and the small packaged reader."""
+
+import json
+
+import pandas as pd
+import pytest
+from tests.pipeline import support
+
+import winohunt
+from winohunt.winograd.problems.reading import make_problem
+from winohunt.winograd.solving import solve_tables
+
+desk = support.desk
+TEXT, CANDIDATES = "Vasquez and Thornbury came to the flat, and [he] unblocked the drain.", ["Vasquez", "Thornbury"]
+OWN_ONLY = ["hunt.sources=[]"]
+
+
+def add(desk, text, *options, name="notes"):
+    assert desk("corpus", "add", desk.write(f"{name}.txt", text), "--name", name, *options).code == 0
+
+
+def solved(*overrides, **options):
+    return winohunt.solve(TEXT, CANDIDATES, experiment="fast", overrides=[*OWN_ONLY, *overrides], **options)
+
+
+@pytest.mark.parametrize("right", [0, 1])
+def test_a_fact_decides_the_answer_and_is_cited_with_its_line(desk, right):
+    fact = f"{CANDIDATES[right]} is the plumber who unblocks our drains."
+    add(desk, f"It rained all week.\n\n{fact}\n")
+    found = solved(corpus=["notes"])
+    assert (found.answer, found.knowledge_answer) == (right, right)
+    assert [(each.text, each.source, each.address, each.candidate) for each in found.evidence] == [
+        (fact, "corpus:notes", "notes.txt:3", right)
+    ]
+    assert solved(facts=[fact]).beliefs == pytest.approx(found.beliefs, abs=1e-4)
+
+
+def test_a_general_corpus_states_no_facts_unless_it_is_trusted(desk):
+    add(desk, "Thornbury is the plumber who unblocks our drains.", "--general")
+    assert solved(corpus=["notes"]).knowledge_answer is None
+    assert solved('hunt.trust={"corpus:notes" = 1}', corpus=["notes"]).knowledge_answer == 1
+    with pytest.raises(winohunt.InputError, match="corpus:other is not in hunt\\.sources"):
+        solved('hunt.trust={"corpus:other" = 1}', corpus=["notes"])
+
+
+def test_facts_that_contradict_each_other_are_shown_as_a_conflict(desk):
+    facts = ["Thornbury unblocked the drain himself.", "Thornbury never touched the drain."]
+    found = solved(facts=facts)
+    assert {(each.text, each.candidate) for each in found.evidence if each.is_conflict} == {
+        (facts[0], 1),
+        (facts[1], 0),
+    }
+    shown = desk("solve", TEXT, *CANDIDATES, "--experiment=fast", "--set", *OWN_ONLY, *(f"--fact={x}" for x in facts))
+    assert "The facts conflict." in " ".join(shown.out.split()) and "fact 2" in shown.out
+
+
+def test_facts_are_refused_by_a_scorer_that_cannot_read_them():
+    with pytest.raises(winohunt.InputError, match="facts are read only with lm\\.method=entail"):
+        solved("lm.method=masked", facts=["Vasquez is a plumber."])
+
+
+def test_editing_one_fact_reads_only_its_problem_again_and_moving_one_reads_none(desk):
+    names = [("Ames", "Boyd"), ("Cole", "Dunn"), ("Eyre", "Finn")]
+    rows = ({"text": f"{a} and {b} came, and [he] unblocked the drain.", "candidates": [a, b]} for a, b in names)
+    problems = desk.write("exam.jsonl", "\n".join(map(json.dumps, rows)))
+
+    def run(*facts):
+        add(desk, "\n\n".join(facts))
+        options = "--experiment", "fast", "--set", "hunt.sources=[corpus:notes]", "--no-airflow", "--json"
+        return desk("run", problems, *options).json
+
+    first = run("Ames is the plumber who unblocks our drains.", "Dunn is the plumber who unblocks our drains.")
+    assert pd.read_parquet(f"{first['path']}/readings.parquet")["problem_id"].nunique() == 2
+    again = run("It rained.", "Ames is the plumber who unblocks our drains.", "Cole unblocks all our drains.")
+    assert [again["stages"][name]["computed"] for name in ("lm_scores", "readings")] == [0, 1]
+    (cited,) = [each for each in desk("explain", "0", "--json").json["texts"] if each["rules"] and each["effect"]]
+    assert cited["address"] == "notes.txt:3"
+
+
+def test_of_many_facts_the_relevant_one_is_read_and_a_small_source_keeps_its_share(desk):
+    idle = [f"Thornbury likes {each}." for each in ("jazz", "chess", "pears", "cats", "Spain", "tennis", "opera")]
+    add(desk, "\n\n".join([*idle, "Thornbury is the plumber who unblocks our drains."]))
+    add(desk, "Thornbury wears a hat.", name="small")
+    problem = [make_problem(TEXT, CANDIDATES)]
+    _, tables = solve_tables(problem, "fast", [*OWN_ONLY, "reader.facts=2"], desk.lake, corpus=["notes", "small"])
+    assert set(tables["facts"]["text"].to_pylist()) == {
+        "Thornbury is the plumber who unblocks our drains.",
+        "Thornbury wears a hat.",
+    }

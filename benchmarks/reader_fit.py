@@ -17,7 +17,7 @@ from winohunt.winograd.training.examples import Example, examples_of
 from winohunt.winograd.training.weights import fit_balance, infer_examples
 
 # The rules and cues that benchmarks/ablation.py finds within noise.
-PRUNED = {f"w_{rule}": 0 for rule in ("like_noun", "negation", "antonym", "contrast")}
+PRUNED = {f"w_{rule}": 0 for rule in ("like_noun", "double_reversal", "negation", "antonym", "contrast")}
 PRUNED |= {f"cue_{cue}": 1 for cue in ("adjective", "one_mention", "several_predicates", "object", "named_rival")}
 
 

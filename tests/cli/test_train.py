@@ -12,6 +12,7 @@ from transformers import AutoConfig, AutoModelForMaskedLM, AutoModelForSequenceC
 from winohunt.models import lora
 from winohunt.models.fitted import count_trained_on, text_mark
 from winohunt.models.hub import fetch_model, resolve_model
+from winohunt.winograd.training import entail_adapter
 
 desk, save_model, tiny_masked = support.desk, scoring.save_model, scoring.tiny_masked
 
@@ -108,7 +109,7 @@ def test_bad_options_are_refused_before_any_training(train, options, message):
     assert not Path("new").exists() and not Path("lake").exists()
 
 
-def test_an_entail_adapter_is_trained_and_fitted_with_the_facts_that_the_hunt_finds(desk, tmp_path):
+def test_an_entail_adapter_is_trained_and_fitted_with_the_facts_that_the_hunt_finds(desk, tmp_path, monkeypatch):
     """The model starts from random weights."""
     tokenizer = AutoTokenizer.from_pretrained(fetch_model(resolve_model("nli-deberta-v3-xsmall")))
     config = AutoConfig.from_pretrained(fetch_model(resolve_model("nli-deberta-v3-xsmall")))
@@ -122,12 +123,17 @@ def test_an_entail_adapter_is_trained_and_fitted_with_the_facts_that_the_hunt_fi
         for n in range(60)
     ]
     assert desk("corpus", "add", desk.write("notes.txt", "Bo is the champion."), "--name", "notes").code == 0
+    lessons, train = [], entail_adapter.train_entail_adapter
+    monkeypatch.setattr(
+        entail_adapter, "train_entail_adapter", lambda *given: lessons.extend(given[0]) or train(*given)
+    )
     problems = desk.write("train.jsonl", "\n".join(json.dumps(row | {"group": row["text"]}) for row in rows))
     options = "--train", problems, "--exclude", desk.problems(1), "--epochs", 4, "--learning-rate", 0.02, "--json"
-    settings = f"--set=lm.model={base}", "--set=hunt.sources=[corpus:notes]", "--set=reader.margin=0"
+    settings = f"--set=lm.model={base}", "--set=hunt.sources=[corpus:notes]"
     figures = {
         row["metric"]: row["value"] for row in desk("train", "--out", "mine", *options, *settings).json["metrics"]
     }
-    assert figures["accuracy"] == figures["knowledge_votes"] == 1
+    assert figures["accuracy"] == 1
+    assert [lesson.facts for lesson in lessons] == [("Bo is the champion.",)] * len(lessons) != []
     assert "`entail` scorer" in Path("mine/README.md").read_text()
     assert any(weight.any() for name, weight in load_file("mine/adapter_model.safetensors").items() if "lora_B" in name)

@@ -76,8 +76,15 @@ def test_a_text_that_quotes_the_problem_gets_no_vote(desk):
             {("Robert", "LORD"), ("he", "LORD")},
             1,
         ),
+        (
+            "Nora thanked Edith because [she] had repaired the fence.",
+            ["Nora", "Edith"],
+            "I thanked him because he had repaired the boat.",
+            {("Nora", "I"), ("Edith", "him"), ("she", "he")},
+            1,
+        ),
     ],
-    ids=["TFT councilmen", "TTT", "TFT trophy", "FTT"],
+    ids=["TFT councilmen", "TTT", "TFT trophy", "FTT", "him is he, and I is not"],
 )
 def test_the_papers_worked_examples(desk, text, candidates, knowledge, pairs, answer):
     texts = desk.write("texts.jsonl", json.dumps({"position": 0, "text": knowledge}))

@@ -81,6 +81,13 @@ def inflections(word: str, word_class: WordClass) -> frozenset[str]:
 
 
 @remembered
+def is_idiom(phrasal_verb: str) -> bool:
+    """Whether WordNet knows the phrasal verb, and its commonest sense is not one of its bare verb."""
+    verb = phrasal_verb.split()[0]
+    return any(verb not in sense.lemma_names() for sense in _senses(phrasal_verb, "verb", 1))
+
+
+@remembered
 def is_dictionary_word(word: str) -> bool:
     """Whether WordNet has the word, in any inflection, as more than a proper name."""
     return any(lemma.name().islower() for sense in _reader().synsets(word) for lemma in sense.lemmas()[:1])

@@ -29,6 +29,7 @@ def evidence(problem, text):
         (PRAISE, "I praised him because I was not brave.", ["negation against Nora"]),
         (PRAISE, "I praised him because I was cowardly.", ["antonym against Nora"]),
         (PRAISE, "I praised him although I was brave.", ["contrast against Nora"]),
+        (PRAISE, "I praised him because he was not cowardly.", ["double_reversal for Ines"]),
         (FARM, "A rooster crowed at dawn.", ["noun for the rooster"]),
     ],
 )
@@ -48,3 +49,16 @@ def test_a_text_speaks_for_or_against_the_candidate_whose_role_it_repeats(proble
 )
 def test_a_text_that_leaves_a_doubt_says_nothing(text):
     assert evidence(PRAISE, text) == []
+
+
+@pytest.mark.parametrize(
+    ("verb", "text", "expected"),
+    [
+        ("gave up", "I praised him because he gave.", []),
+        ("gave", "I praised him because he gave up.", []),
+        ("gave up", "I praised him because he gave up.", ["pair for Ines"]),
+        ("slowed", "I praised him because he slowed down.", ["pair for Ines"]),
+    ],
+)
+def test_a_phrasal_verb_matches_its_bare_verb_only_if_it_means_the_same(verb, text, expected):
+    assert evidence((f"Nora praised Ines because [she] {verb}.", ["Nora", "Ines"]), text) == expected

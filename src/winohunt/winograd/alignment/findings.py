@@ -22,13 +22,13 @@ def entity_pairs(alignments: Sequence[Aligned]) -> Iterator[tuple[Aligned, Align
                 yield candidate, pronoun
 
 
-def paper_evidence(alignments: Sequence[Aligned], similar: Callable[[str, str], float]) -> list[Finding]:
-    """The paper's one rule. `similar` compares the words of two different entities."""
+def paper_evidence(alignments: Sequence[Aligned], similar: Callable[[Role, Role], float]) -> list[Finding]:
+    """The paper's one rule. `similar` compares two different entities of the text."""
     found = []
     for candidate, pronoun in entity_pairs([each for each in alignments if each.relation != "antonym"]):
         one, other = candidate.other, pronoun.other
         is_one = one.head_start == other.head_start or one.answer.lower() == other.answer.lower()
-        body = 1.0 if is_one else similar(one.answer, other.answer)
+        body = 1.0 if is_one else similar(one, other)
         found.append(Finding("pair", candidate.candidate or 0, False, one.answer, other.answer, body))
     return strongest(found)
 
@@ -47,7 +47,7 @@ def from_pairs(text: AlignedText) -> Iterator[Finding]:
             reversals.append("contrast")
         is_against = len(reversals) % 2 == 1
         is_exact = candidate.relation == pronoun.relation == "same"
-        rule = reversals[0] if is_against else "pair" if is_exact and not reversals else "synonym"
+        rule = reversals[0] if is_against else "double_reversal" if reversals else "pair" if is_exact else "synonym"
         cues = cues_of(mentions, text_roles, pronoun, candidate)
         yield Finding(rule, candidate.candidate or 0, is_against, one.answer, other.answer, 1.0, cues)
 
@@ -67,7 +67,8 @@ def from_nouns(text: AlignedText) -> Iterator[Finding]:
         if head is None or not (is_same or (first >= _ALIKE and first - second >= 0.1 and not reversals)):
             continue
         is_against = len(reversals) == 1
-        rule = reversals[0] if is_against else "noun" if is_same and pronoun.relation == "same" else "like_noun"
+        is_exact = is_same and pronoun.relation == "same"
+        rule = reversals[0] if is_against else "double_reversal" if reversals else "noun" if is_exact else "like_noun"
         yield Finding(rule, candidate, is_against, head, held.answer, 1.0, cues_of(mentions, text_roles, pronoun))
 
 

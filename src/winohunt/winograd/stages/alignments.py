@@ -1,24 +1,35 @@
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import astuple
+from functools import partial
 
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.winograd.alignment.findings import entity_pairs, paper_evidence
-from winohunt.winograd.alignment.matching import Aligned, align
+from winohunt.winograd.alignment.matching import Aligned, AlignedText, align
 from winohunt.winograd.alignment.mentions import find_mentions
 from winohunt.winograd.alignment.roles import Role
 from winohunt.winograd.psl.rules import apply_rules
 from winohunt.winograd.resources import RULE_RESOURCES
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.stages.roles import role_of
-from winohunt.winograd.tables import ALIGNMENTS, EVIDENCE, PROBLEMS, ROLES, AlignmentRow, EvidenceRow
+from winohunt.winograd.tables import (
+    ALIGNMENTS,
+    EVIDENCE,
+    KNOWLEDGE,
+    PROBLEMS,
+    ROLES,
+    AlignmentRow,
+    EvidenceRow,
+    KnowledgeRow,
+)
 
 
 class Alignments(ProblemStage[Settings]):
     """Aligns the problem's entities with each text's, and says what that is evidence for."""
 
     name = "alignments"
-    reads = (PROBLEMS, ROLES)
+    version = 2
+    reads = (PROBLEMS, KNOWLEDGE, ROLES)
     writes = (ALIGNMENTS, EVIDENCE)
     resources = RULE_RESOURCES
     model_roles = ("similarity",)
@@ -27,33 +38,38 @@ class Alignments(ProblemStage[Settings]):
         return self.settings.alignment.method
 
     def compute(self, cases: Sequence[Case]) -> Iterator[AlignmentRow | EvidenceRow]:
-        texts = []
+        found: list[tuple[KnowledgeRow, AlignedText]] = []
         for case in cases:
             roles: dict[str | None, list[Role]] = defaultdict(list)
-            for row in case.rows(ROLES):
-                roles[row.text_id].append(role_of(row))
-            mentions = find_mentions(case.one(PROBLEMS).problem, roles.pop(None, []))
-            texts += [
-                ((case.problem_id, str(text)), mentions, own, align(mentions, own)) for text, own in roles.items()
-            ]
+            for role in case.rows(ROLES):
+                roles[role.text_id].append(role_of(role))
+            mentions = find_mentions(case.one(PROBLEMS).problem, roles[None])
+            for row in case.rows(KNOWLEDGE):
+                found.append((row, AlignedText(mentions, roles[row.text_id], align(mentions, roles[row.text_id]))))
         is_paper = self.settings.alignment.method == "paper"
-        similar = self._similarities([aligned for *_, aligned in texts]) if is_paper else {}
-        for key, mentions, own, aligned in texts:
-            if is_paper:
-                evidence = paper_evidence(aligned, lambda one, other: similar[one, other])
+        similar = self._similarity(found) if is_paper else None
+        for row, text in found:
+            if similar:
+                findings = paper_evidence(text.alignments, partial(similar, row.text))
             else:
-                evidence = apply_rules(mentions, own)
-            if evidence or any(entity_pairs(aligned)):
-                yield from _alignment_rows(*key, aligned)
-                yield from (EvidenceRow(*key, *astuple(each)) for each in evidence)
+                findings = apply_rules(text.mentions, text.roles)
+            if findings or any(entity_pairs(text.alignments)):
+                yield from _alignment_rows(row.problem_id, row.text_id, text.alignments)
+                yield from (EvidenceRow(row.problem_id, row.text_id, *astuple(each)) for each in findings)
 
-    def _similarities(self, texts: Sequence[Sequence[Aligned]]) -> dict[tuple[str, str], float]:
-        pairs = {(one.other.answer, other.other.answer) for aligned in texts for one, other in entity_pairs(aligned)}
-        if not pairs:
-            return {}
-        from winohunt.models.embedding import similarities
+    def _similarity(self, found: Sequence[tuple[KnowledgeRow, AlignedText]]) -> Callable[[str, Role, Role], float]:
+        """The paper's `similar` for two entities of a text. It is computed for all the aligned pairs at once."""
 
-        return similarities(self.setup.models["similarity"], pairs)
+        def phrases(text: str, one: Role, other: Role) -> tuple[tuple[str, int, int], tuple[str, int, int]]:
+            return (text, one.start, one.start + len(one.answer)), (text, other.start, other.start + len(other.answer))
+
+        pairs = {phrases(row.text, a.other, b.other) for row, text in found for a, b in entity_pairs(text.alignments)}
+        values = {}
+        if pairs:
+            from winohunt.models.embedding import phrase_similarities
+
+            values = phrase_similarities(self.setup.models["similarity"], pairs)
+        return lambda text, one, other: values[phrases(text, one, other)]
 
 
 def _alignment_rows(problem_id: str, text_id: str, alignments: Sequence[Aligned]) -> Iterator[AlignmentRow]:

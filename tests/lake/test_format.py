@@ -56,3 +56,31 @@ def test_new_versions_are_judged_against_its_old_ones_and_leave_them_as_they_are
     assert desk.latest() == latest
     assert desk.run(12).json["version"] == desk.latest()
     assert old.items() < desk.contents("versions").items()
+
+
+def test_its_rejected_version_can_still_be_accepted(desk, lake):
+    (rejection,) = desk("accept", "--json").json
+    assert desk("accept", rejection["version"], "--reason", "withdrawn", "--json").json["version"] == desk.latest()
+    assert desk("versions", "--verify").code == 0
+
+
+def test_a_version_with_hunted_texts_is_explained_reported_on_and_refreshed(desk):
+    """Commit 80977bb wrote this archive: two problems, a corpus of two texts, and given scores."""
+    shutil.unpack_archive(Path(__file__).with_name("format-1-hunted.zip"), desk.folder)
+    source = desk.folder / "lake" / "collections" / "exam" / "source.json"
+    source.write_text(source.read_text().replace("/project", str(desk.folder)))
+    old, stored = desk.latest(experiment="hunted"), desk.contents("versions")
+
+    explained = desk("explain", "helpful", "--json").json
+    assert (explained["lm_answer"], explained["answer_text"]) == (0, "Edith")
+    assert explained["texts"][0]["address"] == "thanks.txt:1"
+    assert desk("report", "--output", "report.html").code == 0
+    assert desk("query", "SELECT count(*) AS facts FROM facts", "--json").json == [{"facts": 0}]
+
+    desk.write("winohunt.toml", 'refresh.experiments = ["hunted.toml"]')
+    for name, row in {"exam.csv": "Ann thanked Bo as [she] left.,Ann,Bo,A\n", "scores.csv": "2,-1,-2\n"}.items():
+        desk.write(name, Path(name).read_text() + row)
+    assert desk("refresh", "--no-airflow").code == 0
+    compared = desk("compare", old, "exam/hunted", "--json").json
+    assert (compared["b"]["problems"], compared["shared"], compared["flips"]) == (3, 2, [])
+    assert stored.items() < desk.contents("versions").items()

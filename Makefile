@@ -1,5 +1,7 @@
 # Each target sets up .venv first, so any of them works on a fresh machine with Python 3.11 or later.
 PYTHON ?= python3
+# How many test files run side by side. Each process may hold a large model.
+JOBS ?= 2
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
@@ -9,7 +11,7 @@ run: .venv/.installed
 	$(BIN)/winohunt run $(if $(PROBLEMS),"$$PROBLEMS")
 
 test: .venv/.dev-installed
-	$(BIN)/python -m pytest -m "not services"
+	OMP_NUM_THREADS=1 $(BIN)/python -m pytest -m "not services" --numprocesses $(JOBS) --dist loadfile
 
 test-services: .venv/.dev-installed
 	$(BIN)/python -m pytest -m services

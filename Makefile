@@ -1,7 +1,9 @@
-# Each target sets up .venv first, so any of them works on a fresh machine with Python 3.11 or later.
+# Each target sets up .venv first, so any of them works on a fresh machine with Python 3.11 to 3.14.
 PYTHON ?= python3
 # How many test files run side by side. Each process may hold a large model.
 JOBS ?= 2
+# TORCH=cpu installs torch's CPU build, and TORCH=cuda its CUDA build, which is 2.2 GB larger.
+TORCH ?= $(shell nvidia-smi -L > /dev/null 2>&1 && echo cuda || echo cpu)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
@@ -25,10 +27,16 @@ lint: .venv/.dev-installed
 	$(BIN)/mypy --cache-dir .mypy_cache build/typed/winohunt
 	cd build/typed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
 
+# A .venv whose first installation was interrupted is made again, and one that has no pip gets it.
+# With --no-compile, Python compiles each module on its first import, and most are never imported.
 .venv/.installed: pyproject.toml constraints.txt
 	@echo "Installing winohunt and its libraries into .venv (2 to 6 GB, once)"
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(PIP) --editable .
+	@test ! -e .venv/.unfinished || rm -rf .venv
+	@test -e .venv || (mkdir .venv && touch .venv/.unfinished)
+	$(BIN)/python -m pip --version > /dev/null 2>&1 || $(PYTHON) -m venv .venv
+	$(if $(filter cpu,$(TORCH)),sh docker/install-cpu-torch.sh $(BIN)/python constraints.txt --no-compile)
+	$(PIP) --no-compile --editable .
+	@rm -f .venv/.unfinished
 	touch $@
 
 .venv/.dev-installed: .venv/.installed

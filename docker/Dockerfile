@@ -1,7 +1,12 @@
 # One image for every Airflow component and for the `winohunt` command. Build it from the repository's root.
 FROM python:3.11-slim AS build
 RUN python -m venv /opt/winohunt
+# Build with `--build-arg TORCH=cuda` for workers that have a GPU.
+ARG TORCH=cpu
 COPY . /source
+RUN if [ "$TORCH" = cpu ]; then \
+        sh /source/docker/install-cpu-torch.sh /opt/winohunt/bin/python /source/constraints.txt --no-cache-dir; \
+    fi
 RUN /opt/winohunt/bin/pip install --no-cache-dir --constraint /source/constraints.txt "/source[cluster]"
 
 FROM python:3.11-slim

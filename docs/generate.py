@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 import duckdb
 from pydantic.fields import FieldInfo
 
+from winohunt.config_file import read_toml
 from winohunt.lake.table import Column, Table
-from winohunt.pipeline.settings import packaged_experiments, read_toml, setting_fields
+from winohunt.pipeline.settings import packaged_experiments, setting_fields
 from winohunt.pipeline.task import TASKS, all_tasks
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -25,6 +26,8 @@ A run takes its settings from the experiment, then from `winohunt.toml` in the w
 ```sh
 winohunt run --experiment fast --set hunt.results=20 --set 'hunt.sources=["embedded", "corpus:stories"]'
 ```
+
+The [`device` setting](install.md#gpus) chooses the CPU or a GPU. It belongs to the machine, not to an experiment.
 """
 DICTIONARY = """# Data dictionary
 

@@ -1,10 +1,13 @@
-"""Runs a function on another thread."""
+"""Runs functions on other threads."""
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, wait
+from functools import partial
 from typing import TypeVar
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -20,3 +23,23 @@ def in_background(work: Callable[[], T]) -> Future[T]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def map_in_background(work: Callable[[S], T], items: Iterable[S], threads: int) -> Iterator[T]:
+    """Like `map`, on up to `threads` threads. The next item is produced while the earlier ones are worked on."""
+    running: deque[Future[T]] = deque()
+    try:
+        for item in items:
+            if len(running) == threads:
+                yield running.popleft().result()
+            running.append(in_background(partial(work, item)))
+        while running:
+            yield running.popleft().result()
+    except Exception:
+        wait(running)  # the caller may be about to remove the folder that they write to
+        raise
+
+
+def run_together(*jobs: Callable[[], object]) -> None:
+    """Run the jobs at the same time. Once all have ended, raise the error of the first that failed."""
+    list(map_in_background(lambda job: job(), jobs, len(jobs)))

@@ -13,7 +13,7 @@ def cache_dir() -> Path:
 
 
 def cached_folder(name: str, build: Callable[[Path], None]) -> Path:
-    """Give the cache's folder `name`, which `build` fills on first use. It appears whole or not at all."""
+    """Return the cache's folder `name`. On first use `build` fills a draft, which is renamed when it is complete."""
     folder = cache_dir() / name
     if folder.is_dir():
         return folder

@@ -1,15 +1,19 @@
 """Progress bars on standard error."""
 
+import atexit
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
 from rich import filesize
+from rich.console import RenderableType
 from rich.progress import (
     BarColumn,
     DownloadColumn,
     MofNCompleteColumn,
     Progress,
     ProgressColumn,
+    Task,
     TextColumn,
     TimeRemainingColumn,
 )
@@ -31,22 +35,60 @@ def scaled(advance: Advance, steps: int, total: int) -> Advance:
     return step
 
 
-@contextmanager
-def _bar(description: str, total: int | None, amount: ProgressColumn) -> Iterator[Advance]:
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), amount, TimeRemainingColumn()
-    bars = Progress(
-        *columns, console=err, transient=True, disable=not err.is_terminal, redirect_stdout=False, redirect_stderr=False
-    )
-    with bars:
-        task = bars.add_task(plain(description).plain, total=total)
-        yield lambda count: bars.advance(task, count)
+class _AmountColumn(ProgressColumn):
+    def render(self, task: Task) -> RenderableType:
+        amount: ProgressColumn = task.fields["amount"]
+        return amount.render(task)
+
+
+class _Display:
+    """Shows all open bars, from any thread, as the rows of one display. It is on the screen while it has a row."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._rows: Progress | None = None
+
+    @contextmanager
+    def bar(self, description: str, total: int | None, amount: ProgressColumn) -> Iterator[Advance]:
+        with self._lock:
+            rows = self._rows = self._rows or self._start()
+            task = rows.add_task(plain(description).plain, total=total, amount=amount)
+        try:
+            yield lambda count: rows.advance(task, count)
+        finally:
+            with self._lock:
+                if rows.task_ids == [task]:
+                    self.stop()
+                rows.remove_task(task)
+
+    def stop(self) -> None:
+        if self._rows:
+            self._rows.stop()
+            self._rows = None
+
+    def _start(self) -> Progress:
+        rows = Progress(
+            *(TextColumn("{task.description}", markup=False), BarColumn(), _AmountColumn(), TimeRemainingColumn()),
+            console=err,
+            transient=True,
+            disable=not err.is_terminal,
+            redirect_stdout=False,
+            redirect_stderr=False,
+        )
+        rows.start()
+        return rows
+
+
+_display = _Display()
+# After Ctrl-C, a background thread never closes its bar, which would leave the terminal's cursor hidden.
+atexit.register(_display.stop)
 
 
 def count_bar(description: str, total: int | None) -> AbstractContextManager[Advance]:
-    return _bar(description, total, MofNCompleteColumn())
+    return _display.bar(description, total, MofNCompleteColumn())
 
 
 def download_bar(description: str, total_bytes: int | None) -> AbstractContextManager[Advance]:
     """Say what is being downloaded and how large it is, in a log as well as on a terminal."""
     note(f"Downloading {description}" + (f" ({filesize.decimal(total_bytes)})" if total_bytes else ""))
-    return _bar(description, total_bytes, DownloadColumn())
+    return _display.bar(description, total_bytes, DownloadColumn())

@@ -1,7 +1,10 @@
+from types import SimpleNamespace
+
 import pytest
+from huggingface_hub.utils._xet_progress_reporting import XetDownloadProgressReporter
 
 from winohunt.errors import InputError
-from winohunt.models.hub import PINNED, ModelRef, fetch_model, model_config, resolve_model
+from winohunt.models.hub import PINNED, ModelRef, _reporting, fetch_model, model_config, resolve_model
 
 
 @pytest.fixture
@@ -42,6 +45,18 @@ def test_a_download_that_was_cut_short_is_taken_up_again(tmp_path, monkeypatch, 
     else:
         with pytest.raises(pytest.fail.Exception, match="the hub was asked"):
             fetch_model(resolve_model("gpt2"))
+
+
+def test_a_xet_download_is_counted_once():
+    counts = []
+    with XetDownloadProgressReporter(
+        reconstruction_desc="model", total=100, log_level=0, tqdm_class=_reporting(counts.append, 100)
+    ) as reporter:
+        for done in (40, 100):
+            amounts = {"total_bytes": 100, "total_bytes_completed": done, "total_transfer_bytes_completed": done - 10}
+            rates = {"total_bytes_completion_rate": 1, "total_transfer_bytes_completion_rate": 1}
+            reporter.update_progress(SimpleNamespace(**amounts, **rates))
+    assert counts == [40, 60]
 
 
 def test_a_folder_is_known_by_the_bytes_that_a_model_is_loaded_from(tmp_path):

@@ -3,6 +3,8 @@
 import hashlib
 import io
 import json
+import os
+import socketserver
 import threading
 import zipfile
 from dataclasses import replace
@@ -85,7 +87,32 @@ def test_a_failed_download_names_its_address_and_leaves_nothing(server, tmp_path
     with pytest.raises(WinohuntError, match=f"^{server.url}/{path}: .*{cause}") as caught:
         download(f"{server.url}/{path}", **options)
     assert caught.type is kind
-    assert list((tmp_path / "winohunt/tabular/downloads").iterdir()) == []
+    assert list((tmp_path / "winohunt/downloads").iterdir()) == []
+
+
+class SocksHandler(socketserver.StreamRequestHandler):
+    """A SOCKS5 proxy that answers the HTTP request itself, so that it connects to nothing."""
+
+    def handle(self):
+        self.rfile.read(3)
+        self.wfile.write(b"\x05\x00")
+        self.rfile.read(10)
+        self.wfile.write(b"\x05\x00\x00\x01" + bytes(6))
+        while self.rfile.readline().strip():
+            pass
+        self.wfile.write(b"HTTP/1.0 200 OK\r\n\r\nthrough the proxy")
+
+
+def test_a_socks_proxy_is_used_and_one_that_cannot_be_is_named(server, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    with socketserver.TCPServer(("127.0.0.1", 0), SocksHandler) as proxy:
+        threading.Thread(target=proxy.handle_request, daemon=True).start()
+        monkeypatch.setenv("ALL_PROXY", f"socks5://127.0.0.1:{proxy.server_address[1]}")
+        assert download(f"{server.url}/set.jsonl").read_bytes() == b"through the proxy"
+        monkeypatch.setenv("ALL_PROXY", f"socks://al:secret@127.0.0.1:{proxy.server_address[1]}")
+        with pytest.raises(InputError, match=r"^a proxy in ALL_PROXY.*socks5://HOST:PORT$"):
+            download(f"{server.url}/set.jsonl")
 
 
 def test_a_password_is_not_shown(server, capsys):

@@ -12,7 +12,8 @@ from winohunt.evaluation.tables import METRICS, MetricRow
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import read_manifest, read_version_table
-from winohunt.pipeline.embedded_airflow import run_on_airflow
+from winohunt.pipeline.embedded_airflow import blank_database, run_on_airflow
+from winohunt.pipeline.prefetching import prefetch
 from winohunt.pipeline.publishing import run_in_process
 from winohunt.pipeline.request import Request, submit_request
 from winohunt.pipeline.walk import count_missing
@@ -25,6 +26,11 @@ def run_request(lake: Lake, request: Request, no_airflow: bool, dry_run: bool, a
     if dry_run:
         _show_missing(count_missing(task, request.setup, tables, lake), tables["problems"].num_rows, as_json)
         return None
+
+    def stages_to_compute() -> list[str]:
+        return [name for name, count in count_missing(task, request.setup, tables, lake).items() if count]
+
+    prefetch(task, request.setup, lake, stages_to_compute, *([] if no_airflow else [blank_database]))
     job = submit_request(lake, request)
     record = run_in_process(lake, job.run_id) if no_airflow else run_on_airflow(lake, job)
     path = task.write_answer_file(lake, str(record.version)) if task.write_answer_file else None

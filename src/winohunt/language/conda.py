@@ -1,52 +1,115 @@
-"""Data packages from conda-forge: the one registry that carries spaCy's pipelines and NLTK's corpora."""
+"""Downloads data packages, or parts of them, from conda-forge, which carries spaCy's pipelines and NLTK's corpora."""
 
-import asyncio
+import hashlib
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from winohunt.background import in_background
 from winohunt.errors import WinohuntError
-from winohunt.hashing import file_sha256
-from winohunt.progress import download_bar
+from winohunt.progress import Advance, download_bar
+
+if TYPE_CHECKING:
+    import httpx
+
+_ATTEMPTS = 3
+_WHOLE_ARCHIVE = "whole"
 
 
 @dataclass(frozen=True)
 class CondaPackage:
+    """`build` is the rest of the archive's file name, with its extension."""
+
     name: str
     version: str
+    build: str
+    size: int
+    sha256: str
+
+    @property
+    def file_name(self) -> str:
+        return f"{self.name}-{self.version}-{self.build}"
+
+
+@dataclass(frozen=True)
+class ByteRange:
+    """The bytes of an archive from `start` up to but not including `end`, and their hash."""
+
+    start: int
+    end: int
     sha256: str
 
 
-def download_archive(package: CondaPackage, folder: Path) -> Path:
-    """Download the package's archive into `folder` and check its hash."""
-    try:
-        # A notebook already runs an event loop in this thread, and asyncio allows only one a thread.
-        archive = in_background(lambda: asyncio.run(_download(package, folder))).result()
-    except Exception as error:  # rattler's errors share no narrower base class
-        raise WinohuntError(
-            f"cannot download {package.name} {package.version} from conda-forge: {error}. "
-            "Check the network, then run `winohunt fetch`."
-        ) from error
-    if file_sha256(archive) != package.sha256:
-        raise WinohuntError(f"the download of {package.name} is damaged; run `winohunt fetch` to try again")
-    return archive
+def download_ranges(package: CondaPackage, ranges: Sequence[ByteRange], title: str, partial: Path) -> Iterator[bytes]:
+    """Yield the checked bytes of each range of the package's archive.
+
+    They are kept in the folder `partial` until the last one has been yielded, so that an interrupted download resumes.
+    """
+    from winohunt.network import TRANSFER_ERRORS, http_client
+
+    url = f"{_channel_url()}/noarch/{package.file_name}"
+    partial.mkdir(exist_ok=True)
+    missing = {each for each in ranges if not _is_intact(partial, each)}
+    with http_client() as client, download_bar(title, sum(each.end - each.start for each in missing)) as advance:
+        for each in ranges:
+            if each in missing:
+                for attempt in range(1, _ATTEMPTS + 1):
+                    try:
+                        _download(client, url, each, partial, advance)
+                        break
+                    except TRANSFER_ERRORS as error:
+                        if attempt == _ATTEMPTS:
+                            raise _failure(title, str(error).partition("\n")[0] or type(error).__name__) from error
+                if not _is_intact(partial, each):
+                    (partial / _WHOLE_ARCHIVE).unlink(missing_ok=True)
+                    raise _failure(title, "the bytes received have the wrong hash")
+            yield (partial / each.sha256).read_bytes()
+    shutil.rmtree(partial)
 
 
-async def _download(package: CondaPackage, folder: Path) -> Path:
-    from rattler import Client, Gateway
-    from rattler.package_streaming import download_to_path
+def _channel_url() -> str:
+    from rattler import Channel
 
-    gateway = Gateway(cache_dir=folder / "repodata")
-    found = await gateway.query(["conda-forge"], ["noarch"], [f"{package.name} =={package.version}"], recursive=False)
-    (record,) = (record for records in found for record in records if record.sha256 == bytes.fromhex(package.sha256))
-    archive = folder / record.file_name
-    with download_bar(f"{package.name} {package.version}", record.size) as advance:
-        download = asyncio.ensure_future(download_to_path(Client(), record.url, archive))
-        shown = 0
-        while not download.done():
-            await asyncio.wait([download], timeout=0.2)
-            size = archive.stat().st_size if archive.exists() else 0
-            advance(size - shown)
-            shown = size
-        await download
-    return archive
+    return str(Channel("conda-forge").base_url).rstrip("/")
+
+
+def _download(client: "httpx.Client", url: str, wanted: ByteRange, partial: Path, advance: Advance) -> None:
+    whole, target = partial / _WHOLE_ARCHIVE, partial / wanted.sha256
+    if not whole.exists():
+        with client.stream("GET", url, headers={"Range": f"bytes={wanted.start}-{wanted.end - 1}"}) as response:
+            if response.raise_for_status().status_code == 206:
+                return _save(response, target, advance)
+            # Some proxies ignore Range and send the whole archive. All further ranges are then cut from that copy.
+            size = int(response.headers.get("Content-Length", 0)) or None
+            with download_bar(f"all of {url.rpartition('/')[2]}, since the server sends no parts", size) as received:
+                _save(response, whole, received)
+    with whole.open("rb") as archive:
+        archive.seek(wanted.start)
+        advance(target.write_bytes(archive.read(wanted.end - wanted.start)))
+    return None
+
+
+def _save(response: "httpx.Response", path: Path, advance: Advance) -> None:
+    draft = path.with_suffix(".draft")
+    with draft.open("wb") as file:
+        try:
+            for chunk in response.iter_bytes():
+                advance(file.write(chunk))
+        except Exception:
+            advance(-file.tell())
+            raise
+    draft.replace(path)
+
+
+def _is_intact(partial: Path, wanted: ByteRange) -> bool:
+    with suppress(FileNotFoundError):
+        return hashlib.sha256((partial / wanted.sha256).read_bytes()).hexdigest() == wanted.sha256
+    return False
+
+
+def _failure(title: str, cause: str) -> WinohuntError:
+    return WinohuntError(
+        f"cannot download {title} from conda-forge: {cause}. Check the network, then run `winohunt fetch` to resume."
+    )

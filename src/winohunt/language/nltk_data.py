@@ -1,53 +1,83 @@
-"""The three parts of NLTK's data package that winohunt uses. Several of its other corpora are non-commercial."""
+"""WordNet, FrameNet's sentences and the Gutenberg books, from NLTK's data package.
 
-import bz2
+Only the spans of the archive that hold them are downloaded. Several of its other corpora are non-commercial.
+"""
+
+import json
+import os
 import re
-import tarfile
-import tempfile
+import shutil
+from collections.abc import Iterator
+from importlib.resources import files
 from pathlib import Path
-from typing import IO
 
 from defusedxml import ElementTree
 
-from winohunt.cache import cached_folder
-from winohunt.language.conda import CondaPackage, download_archive
-from winohunt.progress import count_bar
+from winohunt.background import map_in_background
+from winohunt.cache import cache_dir, cached_folder
+from winohunt.language.conda import CondaPackage, download_ranges
+from winohunt.language.spans import Span, files_in
 
-PACKAGE = CondaPackage("nltk_data", "2019.07.04", "9342ff0a3de30dbb54591108ef26437fe9206f379875502b2400c505f49ca313")
+PACKAGE = CondaPackage(
+    "nltk_data",
+    "2019.07.04",
+    "0.tar.bz2",
+    448_990_513,
+    "9342ff0a3de30dbb54591108ef26437fe9206f379875502b2400c505f49ca313",
+)
 FRAMENET_SENTENCES = "framenet.txt"
+# The files of each part. A file that matches the first group is saved under that name, and the others are FrameNet's.
+PARTS = {
+    "wordnet": re.compile(r".*/corpora/(wordnet/[\w.-]+)"),
+    "texts": re.compile(r".*/corpora/(?:(gutenberg/[\w.-]+)|framenet_v17/(?:lu|fulltext)/[^/]+\.xml)"),
+}
+SPANS = Path(str(files("winohunt") / "data" / "nltk-data-spans.json"))
 
-_KEPT_WHOLE = re.compile(r".*/corpora/((?:wordnet|gutenberg)/[\w.-]+)")
-_FRAMENET_FILE = re.compile(r".*/corpora/framenet_v17/(?:lu|fulltext)/[^/]+\.xml")
+_EVERYTHING = f"language/{PACKAGE.name}-{PACKAGE.version}"
+# Each thread holds a decompressed span, which is up to 60 MB, and a copy of it.
+_MOST_THREADS = 6
+
+
+def fetch_wordnet() -> Path:
+    """A folder with `wordnet/`."""
+    everything = cache_dir() / _EVERYTHING
+    return everything if everything.is_dir() else cached_folder(f"language/wordnet-{PACKAGE.version}", _build_wordnet)
 
 
 def fetch_nltk_data() -> Path:
-    """A folder with `wordnet/`, `gutenberg/` and FrameNet's example sentences, one a line."""
-    return cached_folder(f"language/{PACKAGE.name}-{PACKAGE.version}", _unpack)
+    """A folder with `wordnet/`, `gutenberg/` and a file of FrameNet's example sentences, one on each line."""
+    return cached_folder(_EVERYTHING, _build_everything)
 
 
-def _unpack(folder: Path) -> None:
-    sentences: set[str] = set()
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        archive = download_archive(PACKAGE, Path(scratch))
-        with (
-            count_bar("Unpacking WordNet, FrameNet and the books (MB)", archive.stat().st_size >> 20) as advance,
-            archive.open("rb") as packed,
-            tarfile.open(fileobj=bz2.BZ2File(packed), mode="r|", bufsize=1 << 18) as members,
-        ):
-            shown = 0
-            for member in members:
-                advance((packed.tell() >> 20) - shown)
-                shown = packed.tell() >> 20
-                content = members.extractfile(member) if member.isfile() else None
-                if content and (kept := _KEPT_WHOLE.fullmatch(member.name)):
-                    (folder / kept[1]).parent.mkdir(exist_ok=True)
-                    (folder / kept[1]).write_bytes(content.read())
-                elif content and _FRAMENET_FILE.fullmatch(member.name):
-                    sentences.update(_framenet_sentences(content))
+def _build_wordnet(folder: Path) -> None:
+    _unpack("wordnet", "WordNet", folder)
+
+
+def _build_everything(folder: Path) -> None:
+    shutil.copytree(fetch_wordnet(), folder, dirs_exist_ok=True)
+    sentences = _unpack("texts", "FrameNet and the Gutenberg books", folder)
     (folder / FRAMENET_SENTENCES).write_text("\n".join(sorted(sentences)), encoding="utf-8")
 
 
-def _framenet_sentences(content: IO[bytes]) -> list[str]:
+def _unpack(part: str, title: str, folder: Path) -> set[str]:
+    """Save the part's files in `folder`, and return its FrameNet sentences. Spans unpack while later ones download."""
+
+    def unpack_span(download: tuple[Span, bytes]) -> set[str]:
+        sentences: set[str] = set()
+        for name, content in files_in(*download):
+            if (wanted := PARTS[part].fullmatch(name)) and wanted[1]:
+                (folder / wanted[1]).parent.mkdir(exist_ok=True)
+                (folder / wanted[1]).write_bytes(content)
+            elif wanted:
+                sentences.update(_framenet_sentences(content))
+        return sentences
+
+    spans = [Span(**each) for each in json.loads(SPANS.read_bytes())[part]]
+    downloads = zip(spans, download_ranges(PACKAGE, spans, title, folder.with_suffix(".partial")), strict=True)
+    return set().union(*map_in_background(unpack_span, downloads, min(os.cpu_count() or 1, _MOST_THREADS)))
+
+
+def _framenet_sentences(content: bytes) -> Iterator[str]:
     # The annotation layers are nine tenths of each file, so only the text elements are parsed.
-    elements = b"".join(re.findall(rb"<text>[^<]*</text>", content.read()))
-    return [" ".join(text.split()) for text in ElementTree.fromstring(b"<all>%s</all>" % elements).itertext()]
+    elements = b"".join(re.findall(rb"<text>[^<]*</text>", content))
+    return (" ".join(text.split()) for text in ElementTree.fromstring(b"<all>%s</all>" % elements).itertext())

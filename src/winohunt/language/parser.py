@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from winohunt.cache import cached_folder
-from winohunt.language.conda import CondaPackage, download_archive
+from winohunt.language.conda import ByteRange, CondaPackage, download_ranges
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -18,7 +18,11 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 PIPELINE = CondaPackage(
-    "spacy-model-en_core_web_md", "3.8.0", "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c"
+    "spacy-model-en_core_web_md",
+    "3.8.0",
+    "pyhd8ed1ab_0.conda",
+    30_413_130,
+    "7f17980c348cfb26040533a7f94aa228740375c5645256b1861a52a546f14a6c",
 )
 
 
@@ -29,9 +33,12 @@ def fetch_parser() -> Path:
 def _unpack(folder: Path) -> None:
     from rattler.package_streaming import extract
 
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        unpacked = Path(scratch, "unpacked")
-        extract(download_archive(PIPELINE, Path(scratch)), unpacked)
+    everything = [ByteRange(0, PIPELINE.size, PIPELINE.sha256)]
+    (content,) = download_ranges(PIPELINE, everything, "spaCy's English pipeline", folder.with_suffix(".partial"))
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        archive, unpacked = Path(scratch, PIPELINE.file_name), Path(scratch, "unpacked")
+        archive.write_bytes(content)
+        extract(archive, unpacked)
         (config,) = unpacked.rglob("config.cfg")
         shutil.copytree(config.parent, folder, dirs_exist_ok=True)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any, Literal
 
-from winohunt.language.nltk_data import fetch_nltk_data
+from winohunt.language.nltk_data import fetch_wordnet
 
 WordClass = Literal["verb", "adjective", "noun"]
 
@@ -24,7 +24,7 @@ def _reader() -> Any:
         def map_wn(self, version: str = "wordnet") -> None:
             """NLTK would look for a second WordNet, to map other languages onto this one."""
 
-    folder = fetch_nltk_data()
+    folder = fetch_wordnet()
     nltk.data.path.append(str(folder))
     with warnings.catch_warnings(action="ignore"):  # that other languages are unavailable
         return English(str(folder / "wordnet"), None)
@@ -57,7 +57,7 @@ def antonyms(word: str, word_class: WordClass) -> tuple[str, ...]:
 def _irregular_forms(word_class: WordClass) -> dict[str, list[str]]:
     forms = defaultdict(list)
     name = "adj" if word_class == "adjective" else word_class
-    for line in (fetch_nltk_data() / "wordnet" / f"{name}.exc").read_text("utf-8").splitlines():
+    for line in (fetch_wordnet() / "wordnet" / f"{name}.exc").read_text("utf-8").splitlines():
         form, *bases = line.split()
         for base in bases:
             forms[base].append(form)

@@ -37,6 +37,6 @@ class Classifier:
                 else:
                     types = {"token_type_ids": padded([type_ids[place] for place in batch])} if type_ids else {}
                     logits = self._network(**model_inputs(rows, self.tokenizer), **types).logits
-                found[batch] = logits.to(found)
+                found[batch] = logits.cpu().to(found)
                 advance(len(batch))
         return found

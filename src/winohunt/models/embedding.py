@@ -50,4 +50,4 @@ def _encoded(model: ModelRef, texts: Iterable[str]) -> Iterator[tuple[str, torch
     for batch in batches_by_length(list(map(len, ids)), 2048):
         states = network(**model_inputs([ids[place] for place in batch], tokenizer)).last_hidden_state
         for place, state in zip(batch, states, strict=True):
-            yield distinct[place], state[: len(ids[place])].double(), tokens["offset_mapping"][place]
+            yield distinct[place], state[: len(ids[place])].cpu().double(), tokens["offset_mapping"][place]

@@ -1,13 +1,28 @@
-"""What this machine offers: cores, a GPU, bfloat16. Imports no torch, so that a cached run need not."""
+"""Describes this machine's cores, GPU and bfloat16 support without importing torch, which a cached run never needs."""
 
 import ctypes
 import math
 import os
 from functools import cache
+from importlib.metadata import version
 from pathlib import Path
-from typing import Literal
+from typing import Literal, cast, get_args
+
+from winohunt.config_file import project_file, project_values
+from winohunt.errors import InputError
 
 Precision = Literal["float32", "bfloat16"]
+Device = Literal["auto", "cpu", "cuda", "mps"]
+
+
+def device_setting() -> Device:
+    """`WINOHUNT_DEVICE`, or else `device` in `winohunt.toml`. It is in no job or key, so each worker reads its own."""
+    from_environment = os.environ.get("WINOHUNT_DEVICE")
+    wanted = from_environment or project_values().get("device", "auto")
+    if wanted not in get_args(Device):
+        origin = "WINOHUNT_DEVICE" if from_environment else project_file()
+        raise InputError(f"{origin}: unknown device {wanted!r}; use one of {', '.join(get_args(Device))}")
+    return cast(Device, wanted)
 
 
 def available_cores() -> int:
@@ -23,12 +38,15 @@ def available_cores() -> int:
 
 @cache
 def fastest_precision() -> Precision:
-    """bfloat16 where the hardware multiplies it natively; emulated, it is slower than float32."""
+    """Choose bfloat16 only if the hardware supports it, because emulated bfloat16 is slower than float32."""
     flags = set(_read("/proc/cpuinfo").split())
     return "bfloat16" if flags & {"avx512_bf16", "amx_bf16", "bf16"} or _cuda_generation() >= 8 else "float32"
 
 
 def _cuda_generation() -> int:
+    """The major compute capability of the first card, or 0 if there is none or torch is a CPU build."""
+    if version("torch").endswith("+cpu"):
+        return 0
     try:
         driver = ctypes.CDLL("libcuda.so.1")
     except OSError:

@@ -1,4 +1,4 @@
-"""Names a model by what it is, a hub revision or a folder's bytes, and finds its files. Imports no torch."""
+"""Identifies a model by its hub revision or its folder's hash, and downloads its files. Imports no torch."""
 
 import re
 from dataclasses import dataclass
@@ -36,7 +36,7 @@ _PICKLED_WEIGHTS = re.compile(r"(?:pytorch|adapter)_model[^/]*\.bin")
 
 @dataclass(frozen=True)
 class ModelRef:
-    """`location` says where to load from; `revision` says what it is, and is all that a key may hold of a folder."""
+    """`location` is a hub name or a folder. `revision` is the hub's commit or a hash of the folder's files."""
 
     location: str
     revision: str
@@ -48,7 +48,7 @@ class ModelRef:
 
 
 def resolve_model(name: str) -> ModelRef:
-    """Resolve a folder, a hub name or `name@revision`. A pinned name asks the network nothing."""
+    """Resolve a folder, a hub name or `name@revision`. A name in `PINNED` needs no network."""
     folder = Path(name).expanduser()
     if name and folder.is_dir():
         return resolve_folder(folder, "config.json")
@@ -61,7 +61,7 @@ def resolve_model(name: str) -> ModelRef:
 
 
 def resolve_folder(folder: Path, marker: str, prefix: str = "") -> ModelRef:
-    """Only the files whose names begin with `prefix` decide its revision."""
+    """Identify a folder by hashing its model files whose names begin with `prefix`. It must hold the file `marker`."""
     if not (folder / marker).is_file():
         raise InputError(f"{folder}: no {marker} there; give a folder written by save_pretrained")
     names = _needed([path.name for path in folder.glob(f"{prefix}*") if path.is_file()])
@@ -93,10 +93,12 @@ class ModelConfig(BaseModel):
 def model_config(model: ModelRef) -> ModelConfig:
     if model.is_local:
         path = Path(model.location, "config.json")
+    elif cached := _cached_config(model):  # hf_hub_download may use the network even for a cached file
+        path = cached
     else:
         from huggingface_hub import hf_hub_download
 
-        try:  # at a commit, the client reads its cache first
+        try:
             path = Path(hf_hub_download(model.location, "config.json", revision=model.revision))
         except (OSError, ValueError) as error:
             raise _cannot_download(model, error) from error
@@ -109,7 +111,7 @@ def model_config(model: ModelRef) -> ModelConfig:
 def _cannot_download(model: ModelRef, error: Exception) -> WinohuntError:
     return WinohuntError(
         f"cannot download {model.identity} from Hugging Face ({type(error).__name__}); "
-        "check the network, then run `winohunt fetch`"
+        "check the network and any proxy variables, then run `winohunt fetch`"
     )
 
 
@@ -120,14 +122,31 @@ def _needed(names: list[str]) -> list[str]:
 
 
 def fetch_model(model: ModelRef) -> Path:
-    """The model's folder, downloaded on first use. After that the network is never asked."""
+    """The model's folder, downloaded on first use. Later calls need no network."""
+    return _local_folder(model) or _download(model)
+
+
+def is_fetched(model: ModelRef) -> bool:
+    return _local_folder(model) is not None
+
+
+def _local_folder(model: ModelRef) -> Path | None:
     if model.is_local:
         return Path(model.location)
-    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+    config = _cached_config(model)
+    return config.parent if config and _is_whole(config.parent) else None
+
+
+def _cached_config(model: ModelRef) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
 
     config = try_to_load_from_cache(model.location, "config.json", revision=model.revision)
-    if isinstance(config, str) and _is_whole(Path(config).parent):
-        return Path(config).parent
+    return Path(config) if isinstance(config, str) else None
+
+
+def _download(model: ModelRef) -> Path:
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
     try:
         listed = HfApi().model_info(model.location, revision=model.revision).siblings or []
         sizes = {
@@ -145,7 +164,7 @@ def fetch_model(model: ModelRef) -> Path:
 
 
 def _reporting(advance: Advance, size: int) -> Any:
-    """A tqdm class that draws nothing, and passes a download's bytes to our own bar."""
+    """A tqdm class that draws nothing, and passes a download's bytes to winohunt's progress bar."""
     from tqdm import tqdm
 
     class Reporting(tqdm):
@@ -155,6 +174,13 @@ def _reporting(advance: Advance, size: int) -> Any:
         def update(self, n: float | None = 1) -> None:
             advance(int(n or 0))
 
+        # A Xet download also reports its network bytes. Without these two methods, they would go to `update` too.
+        def update_transfer(self, n: int) -> None:
+            pass
+
+        def set_transfer_postfix_str(self, text: str, refresh: bool = True) -> None:
+            pass
+
     return Reporting
 
 
@@ -163,7 +189,7 @@ def _is_weights(name: str) -> bool:
 
 
 def _is_whole(folder: Path) -> bool:
-    """Weights are downloaded last and in order. Another program may have cached them with no tokenizer, though."""
+    """Check for the last weights file, which is downloaded last, and for a tokenizer, which other programs may skip."""
     names = [path.name for path in folder.iterdir()]
     shards = [re.search(r"-(\d+)-of-(\d+)\.", name) for name in names if _is_weights(name)]
     return any(map(_VOCABULARY.fullmatch, names)) and any(shard is None or shard[1] == shard[2] for shard in shards)

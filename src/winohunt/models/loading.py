@@ -1,4 +1,4 @@
-"""Loads Hugging Face models, and the few operations that every user of one shares."""
+"""Loads Hugging Face models, and batches and pads their inputs."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -10,12 +10,9 @@ from safetensors import SafetensorError
 from transformers import AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 
 from winohunt.errors import InputError
+from winohunt.models.devices import device
 from winohunt.models.hardware import available_cores
 from winohunt.models.hub import ModelRef, fetch_model
-
-
-def device() -> torch.device:
-    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
 def use_available_cores() -> None:
@@ -26,7 +23,7 @@ def use_available_cores() -> None:
 def load(
     model: ModelRef, auto_class: Any, dtype: torch.dtype = torch.float32, needs_every_weight: bool = False
 ) -> tuple[PreTrainedTokenizerBase, PreTrainedModel]:
-    """transformers makes up a vocabulary or a weight that a folder lacks, which would give scores that mean nothing."""
+    """Load a model for inference. Refuse an incomplete one, whose missing parts transformers would make up."""
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     use_available_cores()
@@ -49,7 +46,7 @@ def load(
 
 
 def with_adapter(network: PreTrainedModel, adapter: ModelRef) -> PreTrainedModel:
-    """Merges a PEFT adapter into the weights, so that it costs no time."""
+    """Merge a PEFT adapter into the weights, so that it adds no time to inference."""
     from peft import PeftModel
 
     try:
@@ -73,7 +70,7 @@ def window(tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel) -> int:
 
 
 def batches_by_length(lengths: Sequence[int], token_budget: int) -> Iterator[list[int]]:
-    """Group places of similar length, so that each padded batch holds at most `token_budget` tokens."""
+    """Group the indexes of similar lengths, so that each padded batch holds at most `token_budget` tokens."""
     batch: list[int] = []
     for place in sorted(range(len(lengths)), key=lambda place: -lengths[place]):
         width = lengths[batch[0]] if batch else 0
@@ -100,7 +97,7 @@ def model_inputs(rows: Sequence[Sequence[int]], tokenizer: PreTrainedTokenizerBa
 def logits_at(
     network: PreTrainedModel, inputs: dict[str, torch.Tensor], rows: list[int], columns: list[int]
 ) -> torch.Tensor:
-    """The logits of these positions, [positions, vocabulary]. The output head is applied to no others."""
+    """The logits of these positions, [positions, vocabulary]. The output head skips all other positions."""
     is_gathered = False
 
     def gather(_module: torch.nn.Module, _inputs: object, output: Any) -> None:

@@ -22,13 +22,11 @@ BUNDLE = '[{"name": "winohunt", "classpath": "winohunt.operators.bundle.Winohunt
 
 
 def run_on_airflow(lake: Lake, job: Job) -> RunRecord:
-    log_path = cache_dir() / "logs" / f"{job.run_id}.log"
-    log_path.parent.mkdir(parents=True, exist_ok=True)
+    log_path = _log_path(job.run_id)
     note(f"Running on Airflow; its log is {log_path}")
     with log_path.open("wb") as log, tempfile.TemporaryDirectory(prefix="winohunt-airflow-") as home:
         # Each run has its own copy of a migrated database, so runs at the same time share nothing but the lake.
-        blank = cached_folder(f"airflow/{version('apache-airflow')}", lambda folder: _migrate(folder, log))
-        shutil.copy(blank / "airflow.db", home)
+        shutil.copy(blank_database(), home)
         progress = os.dup(2)
         try:
             arguments = ["-m", __name__, job.snapshot.task, lake.location, job.run_id, str(progress)]
@@ -43,10 +41,21 @@ def run_on_airflow(lake: Lake, job: Job) -> RunRecord:
     return record
 
 
-def _migrate(home: Path, log: IO[bytes]) -> None:
+def blank_database() -> Path:
+    """An empty, migrated SQLite database for Airflow, which is created on first use."""
+    return cached_folder(f"airflow/{version('apache-airflow')}", _migrate) / "airflow.db"
+
+
+def _migrate(home: Path) -> None:
     note("Creating Airflow's database, once")
-    if _python(["-m", "airflow", "db", "migrate"], home, log) != 0:
-        raise WinohuntError(f"Airflow could not create its database; see {log.name}")
+    with _log_path("migrate").open("wb") as log:
+        if _python(["-m", "airflow", "db", "migrate"], home, log) != 0:
+            raise WinohuntError(f"Airflow could not create its database; see {log.name}")
+
+
+def _log_path(name: str) -> Path:
+    (cache_dir() / "logs").mkdir(parents=True, exist_ok=True)
+    return cache_dir() / "logs" / f"{name}.log"
 
 
 def airflow_environment(home: Path) -> dict[str, str]:

@@ -1,13 +1,9 @@
 """The sections of `winohunt.toml` that say how a lake is operated. None of them changes a result or a version's id."""
 
-import os
-from pathlib import Path
-
 from pydantic import BaseModel, ConfigDict, Field, JsonValue
 
-
-def project_file() -> Path:
-    return Path(os.environ.get("WINOHUNT_CONFIG") or "winohunt.toml").expanduser()
+from winohunt.config_file import project_file
+from winohunt.models.hardware import Device
 
 
 class _Section(BaseModel):
@@ -44,6 +40,8 @@ class Notifier(_Section):
 
 
 class Project(_Section):
+    device: Device = "auto"
+    """Where models run. The variable `WINOHUNT_DEVICE` overrides it."""
     refresh: Refresh = Refresh()
     regression: Margins = Margins()
     notifier: Notifier = Notifier()

@@ -1,7 +1,6 @@
 """Settings for any task: the experiment, then `winohunt.toml`, then `--set`."""
 
 import difflib
-import os
 import tomllib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -11,10 +10,12 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from winohunt.config_file import project_file, project_values, read_toml
 from winohunt.errors import InputError
 from winohunt.hashing import digest
 from winohunt.lake.store import usable_name
-from winohunt.pipeline.project import Project, project_file
+from winohunt.models.hardware import device_setting
+from winohunt.pipeline.project import Project
 from winohunt.pipeline.task import Task, all_tasks
 
 S = TypeVar("S", bound=BaseModel)
@@ -50,7 +51,7 @@ def load_experiment(task: Task[S], experiment: str, overrides: Sequence[str] = (
     load_project()
     layers = [
         (str(path), read_toml(path) if path else {}),
-        (str(project_file()), _for_task(model, _project_values())),
+        (str(project_file()), _for_task(model, project_values())),
         ("--set", dict(map(_parse_override, overrides))),
     ]
     return Experiment(experiment_name(experiment, overrides), _merged(model, layers))
@@ -63,19 +64,9 @@ def experiment_name(experiment: str, overrides: Sequence[str] = ()) -> str:
 
 
 def load_project() -> Project:
-    values = {name: value for name, value in _project_values().items() if name in Project.model_fields}
-    return _merged(Project, [(str(project_file()), values)])
-
-
-def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}; check the path") from error
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8; save it as UTF-8") from error
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: {error}; correct the TOML there") from error
+    values = {name: value for name, value in project_values().items() if name in Project.model_fields}
+    project = _merged(Project, [(str(project_file()), values)])
+    return project.model_copy(update={"device": device_setting()})
 
 
 def setting_fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -85,10 +76,6 @@ def setting_fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[s
             yield from setting_fields(field.annotation, f"{prefix}{name}.")
         else:
             yield prefix + name, field
-
-
-def _project_values() -> dict[str, Any]:
-    return read_toml(project_file()) if os.environ.get("WINOHUNT_CONFIG") or project_file().exists() else {}
 
 
 def _for_task(model: type[BaseModel], project: Mapping[str, Any]) -> dict[str, Any]:

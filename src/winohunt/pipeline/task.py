@@ -46,6 +46,8 @@ class Task(Generic[S]):
     set_up: Callable[[S, Tables, Lake], Setup[S]] = lambda settings, _tables, _lake: Setup(settings)
     # Downloads the models and builds the indexes that these settings need.
     fetch: Callable[[S, Lake], None] = lambda _settings, _lake: None
+    # Downloads and builds parsers, lexicons and indexes. A first run calls it while the models download.
+    fetch_resources: Callable[[Setup[S], Lake], None] = lambda _setup, _lake: None
     # The problems that are solved when the user names none.
     sample: Path | None = None
     # Adds to the settings what only the sample needs, such as its documents.

@@ -16,6 +16,7 @@ from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
 from winohunt.pipeline.graph import Setup, SnapshotStage, Stage
 from winohunt.pipeline.keyed import WHOLE_COLLECTION, KeyedStage
+from winohunt.pipeline.prefetching import prefetch
 from winohunt.pipeline.task import Task
 
 MOST_SHARDS = 1000  # Airflow maps a task over at most 1,024 items
@@ -137,6 +138,8 @@ def compute_tables(
     tables: dict[str, pa.Table] = {}
     if is_cached:
         lake.create()
+    elif not only:
+        prefetch(task, setup, lake, lambda: [stage.name for stage in task.stages])
     cache = lake if is_cached else MemoryStore()
     walk = Walk(task, setup, lake, {**collection, **setup.given}, tables, cache, new_run_id())
     wanted = set(only)

@@ -11,17 +11,17 @@ import httpx
 from winohunt.cache import cache_dir
 from winohunt.errors import InputError, WinohuntError
 from winohunt.hashing import file_sha256
+from winohunt.network import TRANSFER_ERRORS, http_client
 from winohunt.progress import download_bar
 from winohunt.tabular.files import MAX_FILE_BYTES
 
-_TIMEOUT_SECONDS = 30
 _REMEDY = "download the file yourself and pass its path instead"
 
 
 def download(url: str, *, sha256: str | None = None, max_bytes: int = MAX_FILE_BYTES) -> Path:
-    """Give the cached copy of an address. It keeps the address's file name, in a folder named by its hash.
+    """Download an address into the cache and return the copy, which is in a folder named by its hash.
 
-    With `sha256`, a sound copy is reused with no request. Without it the file may have changed, so it is always
+    With `sha256`, an intact copy is reused with no request. Without it the file may have changed, so it is always
     fetched. A wrong address or an oversized file is an `InputError`; a failure that may pass is a `WinohuntError`.
     """
     address = _parse(url)
@@ -41,7 +41,7 @@ def download(url: str, *, sha256: str | None = None, max_bytes: int = MAX_FILE_B
 
 
 def cached_download(url: str, sha256: str) -> Path | None:
-    """The address's copy with this hash, if the cache holds a sound one."""
+    """The address's copy with this hash, if the cache holds an intact one."""
     path = cache_dir() / "downloads" / sha256 / _file_name(_parse(url))
     return path if path.is_file() and file_sha256(path) == sha256 else None
 
@@ -66,15 +66,13 @@ def _file_name(address: httpx.URL) -> str:
 
 
 def _fetch(address: httpx.URL, stream: BinaryIO, max_bytes: int) -> str:
-    """Write the body and give its sha256. httpx fails when a body is shorter than announced."""
+    """Write the body and return its sha256. httpx fails when a body is shorter than announced."""
     too_large = InputError(
         f"{shown_address(str(address))}: the file is past the limit of {max_bytes:,} bytes; split it"
     )
-    # Uncompressed, so that Content-Length is the file's size.
-    headers = {"Accept-Encoding": "identity", "User-Agent": "winohunt"}
     sha256 = hashlib.sha256()
     try:
-        with httpx.stream("GET", address, headers=headers, follow_redirects=True, timeout=_TIMEOUT_SECONDS) as response:
+        with http_client() as client, client.stream("GET", address) as response:
             if response.status_code != httpx.codes.OK:
                 is_lasting = response.is_client_error and response.status_code != httpx.codes.TOO_MANY_REQUESTS
                 failure = InputError if is_lasting else WinohuntError
@@ -89,7 +87,7 @@ def _fetch(address: httpx.URL, stream: BinaryIO, max_bytes: int) -> str:
                     stream.write(chunk)
                     sha256.update(chunk)
                     advance(len(chunk))
-    except (httpx.HTTPError, httpx.InvalidURL, UnicodeError) as error:
+    except (*TRANSFER_ERRORS, httpx.InvalidURL, UnicodeError) as error:
         raise WinohuntError(_failure(address, str(error) or type(error).__name__)) from error
     return sha256.hexdigest()
 

@@ -6,13 +6,14 @@ from pathlib import Path
 import pyarrow as pa
 from pydantic import RootModel
 
+from winohunt.background import run_together
 from winohunt.hunting.corpora import open_corpus
 from winohunt.hunting.sources import pin_sources
 from winohunt.hunting.sources.entries import GIVEN_FACTS, is_corpus, is_given
 from winohunt.hunting.sources.pinning import resolve_trust
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
-from winohunt.language.nltk_data import fetch_nltk_data
+from winohunt.language.nltk_data import fetch_wordnet
 from winohunt.language.parser import fetch_parser
 from winohunt.models.fitted import FIT_FILE, count_trained_on, read_json
 from winohunt.models.hub import ModelRef, fetch_model, resolve_model
@@ -66,12 +67,15 @@ def with_sample_documents(settings: Settings) -> Settings:
 
 def fetch(settings: Settings, lake: Lake) -> None:
     setup = set_up(settings, collection_tables([]), lake)
-    for model in setup.models.values():
-        fetch_model(model)
+    run_together(lambda: list(map(fetch_model, setup.models.values())), lambda: fetch_resources(setup, lake))
     fetch_parser()
-    if settings.hunt.sources:
-        fetch_nltk_data()
-    for source in filter(is_corpus, settings.hunt.sources):
+
+
+def fetch_resources(setup: Setup[Settings], lake: Lake) -> None:
+    sources = setup.settings.hunt.sources
+    if sources:
+        run_together(fetch_parser, fetch_wordnet)
+    for source in filter(is_corpus, sources):
         open_corpus(lake, setup.inputs[source])
 
 

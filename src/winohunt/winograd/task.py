@@ -8,7 +8,7 @@ from winohunt.winograd.checks import CHECKS
 from winohunt.winograd.dataset import read_dataset
 from winohunt.winograd.explain.answer import explain
 from winohunt.winograd.metrics import HEADLINES
-from winohunt.winograd.set_up import fetch, set_up, with_sample_documents
+from winohunt.winograd.set_up import fetch, fetch_resources, set_up, with_sample_documents
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.stages.alignments import Alignments
 from winohunt.winograd.stages.beliefs import Beliefs
@@ -38,6 +38,7 @@ TASK = Task(
     headlines=HEADLINES,
     set_up=set_up,
     fetch=fetch,
+    fetch_resources=fetch_resources,
     sample=Path(str(files("winohunt") / "data" / "sample.jsonl")),
     for_sample=with_sample_documents,
 )

@@ -77,7 +77,7 @@ class PairClassifier:
 
     def answer(self, problems: Sequence[ProblemRow]) -> list[ScoreRow]:
         encoded = self._members[0].encode(problems)
-        logits = torch.stack([infer("Scoring", encoded, member) for member in self._members]).double()
+        logits = torch.stack([infer("Scoring", encoded, member) for member in self._members]).cpu().double()
         odds = nn.functional.logsigmoid(logits).logsumexp(0) - nn.functional.logsigmoid(-logits).logsumexp(0)
         return [
             row

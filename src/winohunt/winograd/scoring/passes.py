@@ -48,4 +48,4 @@ def read_scores(
         chosen = logits[slots, tokens] - logits.logsumexp(-1)[slots]
     weights = scores.new_tensor([reading.weight for _, reading in readings])
     candidates = torch.tensor([reading.candidate for _, reading in readings], device=scores.device)
-    return scores.index_add(0, candidates, chosen.to(scores) * weights)
+    return scores.index_add(0, candidates, chosen.to(scores.device).to(scores.dtype) * weights)

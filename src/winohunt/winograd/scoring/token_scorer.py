@@ -8,7 +8,7 @@ from transformers import AutoModelForCausalLM, AutoModelForMaskedLM, PreTrainedT
 from winohunt.models.hardware import Precision
 from winohunt.models.head import LinearHead
 from winohunt.models.hub import ModelRef
-from winohunt.models.loading import batches_by_length, device, load, model_inputs, window, with_adapter
+from winohunt.models.loading import batches_by_length, load, model_inputs, window, with_adapter
 from winohunt.models.products import speed_up_blocks
 from winohunt.progress import scaled
 from winohunt.winograd.problems.record import Problem
@@ -61,7 +61,7 @@ class TokenScorer:
             spans.append(slice(first, first + len(candidates)))
         if self._reads_trees:
             passes = grow_trees(passes, min(self._window, batch_tokens))
-        scores = torch.zeros(sum(map(len, encoded)), dtype=torch.float64, device=device())
+        scores = torch.zeros(sum(map(len, encoded)), dtype=torch.float64)  # on the CPU: Apple's GPUs lack float64
         step = scaled(advance, len(passes), len(problems))
         with torch.inference_mode():
             for places in batches_by_length([len(each.ids) for each in passes], batch_tokens):

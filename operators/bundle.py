@@ -14,7 +14,7 @@ class WinohuntBundle(LocalDagBundle):
         self._model_slots = model_slots
 
     def refresh(self) -> None:
-        """Only the DAG processor calls this. It makes the pool, since tasks of an absent one would wait for ever."""
+        """Create the pool, without which its tasks would never be scheduled. Only the DAG processor calls this."""
         from airflow.models.pool import Pool
         from winohunt.operators.policy import MODEL_POOL
 

@@ -88,7 +88,7 @@ class ListDayOperator(BaseOperator):
 
 
 class SolveOperator(TriggerDagRunOperator):
-    """Has one snapshot solved with one experiment by its task's DAG, and waits for that run."""
+    """Triggers the task's DAG to solve one snapshot with one experiment, and waits for that run."""
 
     def __init__(self, *, order: OrderReference, **kwargs: Any) -> None:
         kwargs.update(wait_for_completion=True, poke_interval=5, deferrable=False, logical_date=None)
@@ -130,7 +130,7 @@ def add_solving_tasks(lister: type[BaseOperator]) -> None:
     SolveOperator.partial(
         task_id="solve",
         trigger_dag_id="winohunt_winograd",
-        # One at a time, so that each reuses the results before it, and the waiting holds only one worker slot.
+        # One at a time, so that each run reuses the earlier runs' results, and only one worker slot is spent waiting.
         max_active_tis_per_dag=1,
         doc_md=SolveOperator.__doc__,
         map_index_template="{{ task.order.collection }} {{ task.order.as_of[:10] }} {{ task.order.experiment[-60:] }}",

@@ -21,7 +21,7 @@ MODEL_POOL = "winohunt_models"
 _NO_SECOND_TRY = ExceptionRetryPolicy(
     rules=[
         RetryRule([InputError, RejectedError], RetryAction.FAIL, reason="another try would end the same"),
-        # This is how a triggered run's failure arrives, and its tasks have had their own retries.
+        # A triggered run's failure arrives as this exception, and that run's tasks have already been retried.
         RetryRule(AirflowException, RetryAction.FAIL, reason="the triggered run failed", match_subclasses=False),
     ]
 )
@@ -51,7 +51,7 @@ def list_param(description: str) -> Param:
 
 
 def open_lake(context: Context) -> Lake:
-    # Airflow itself takes a misspelt parameter in silence, and the run would use the default.
+    # Airflow accepts a misspelt parameter without an error, and the run would use the default.
     declared = list(context["dag"].params)
     for name in context["dag_run"].conf or {}:
         if name not in declared and name != "openlineage":

@@ -51,7 +51,7 @@ class JobOperator(BaseOperator):
 
 
 class StageOperator(JobOperator):
-    """Does a whole stage, shard after shard."""
+    """Runs a whole stage, one shard after another."""
 
     def execute(self, context: Context) -> None:
         self.open(context).stage(self.stage)
@@ -65,7 +65,7 @@ class PlanOperator(JobOperator):
 
 
 class ShardOperator(JobOperator):
-    """Computes one shard, and gives the seconds that it took."""
+    """Computes one shard, and returns the seconds that it took."""
 
     def __init__(self, *, shard: int, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -87,7 +87,7 @@ class CollectOperator(JobOperator):
         self.seconds = seconds
 
     def execute(self, context: Context) -> None:
-        self.open(context).collect(self.stage, sum(self.seconds[:]))  # a slice is one request for all
+        self.open(context).collect(self.stage, sum(self.seconds[:]))  # slicing fetches every XCom in one request
 
 
 class ValidateOperator(JobOperator):
@@ -98,15 +98,15 @@ class ValidateOperator(JobOperator):
 
 
 class PublishOperator(JobOperator):
-    """Publishes the version, moves `latest`, and gives the version's id."""
+    """Publishes the version, moves `latest`, and returns the version's id."""
 
     def execute(self, context: Context) -> str | None:
-        # An orphaned attempt may have finished.
+        # An earlier try that Airflow lost track of may already have published the version.
         return published_version(open_lake(context), self.job) or publish(self.open(context)).version
 
 
 class AnswerFileOperator(BaseOperator):
-    """Writes the version's answers in the task's official format, and gives the file's address."""
+    """Writes the version's answers in the task's official format, and returns the file's address."""
 
     template_fields: Sequence[str] = ("version",)
 

@@ -1,1 +1,1 @@
-"""What every task's answers share: the `metrics` table, its figures and the gate's checks of predictions."""
+"""Evaluation for every task: the `metrics` table, its statistics and the gate's checks of predictions."""

@@ -1,4 +1,4 @@
-"""From beliefs to an answer."""
+"""Chooses the answer from the candidates' scores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +16,6 @@ class Choice:
 
 
 def choose(values: Sequence[float], candidates: Sequence[str]) -> Choice:
-    """The highest value. A tie goes by the hash of the candidate's text, never by its place."""
+    """Choose the highest value. A tie is broken by the hash of the candidate's text, so their order does not matter."""
     best = [place for place, value in enumerate(values) if value >= max(values) - _EQUAL]
     return Choice(min(best, key=lambda place: digest(candidates[place])), len(best) > 1)

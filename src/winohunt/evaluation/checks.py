@@ -1,4 +1,4 @@
-"""The gate's checks of any task's answers. Each measure gives values that are 0 where all is well."""
+"""The gate's checks of any task's answers. Each measure returns 0 for a row that passes."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any

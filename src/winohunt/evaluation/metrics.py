@@ -1,4 +1,4 @@
-"""The figures of any choice between candidates. All count rows of the source file, repeats included."""
+"""Metrics for any multiple-choice task. They count the rows of the source file, including repeated problems."""
 
 import math
 from collections import defaultdict

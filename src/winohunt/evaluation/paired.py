@@ -1,4 +1,4 @@
-"""Whether one system beats another on the same problems, where the problems of a group are not independent."""
+"""Paired tests of two systems on the same problems, which allow for dependence between the problems of a group."""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from scipy.special import stdtrit
 
 @dataclass(frozen=True)
 class Difference:
-    """A difference in accuracy. One group gives no interval."""
+    """A difference in accuracy, with its 95% interval. The interval is None if there is only one group."""
 
     value: float
     low: float | None
@@ -20,7 +20,7 @@ class Difference:
 
 
 def paired_difference(gains: Sequence[int], sizes: Sequence[int]) -> Difference:
-    """For each group: how many more of its problems the second system gets right, and how many it has."""
+    """For each group, `gains` holds how many more problems the second system gets right, and `sizes` its size."""
     groups, total = len(sizes), sum(sizes)
     value = sum(gains) / total
     if groups == 1:
@@ -32,9 +32,10 @@ def paired_difference(gains: Sequence[int], sizes: Sequence[int]) -> Difference:
 
 
 def sign_flip_p_value(gains: Sequence[int]) -> float:
-    """The exact two-sided permutation test that swaps the systems group by group. For single problems, McNemar's."""
+    """An exact two-sided permutation test that swaps the systems by group. With groups of one, it is McNemar's test."""
     lesser = min(sum(gain for gain in gains if gain > 0), -sum(gain for gain in gains if gain < 0))
-    chances = np.zeros(lesser + 1)  # of each sum, up to the one seen, of the gains that fall to one system
+    # chances[n] is the probability that the gains assigned to one system sum to n, for n up to the observed sum.
+    chances = np.zeros(lesser + 1)
     chances[0] = 1.0
     for step in (abs(gain) for gain in gains if gain):
         chances[step:] = chances[step:] + chances[:-step]

@@ -31,7 +31,7 @@ def collection_names(lake: Lake) -> list[str]:
 
 
 def registered(lake: Lake, names: Sequence[str]) -> list[str]:
-    """The collections that a user names, or all of them for no name."""
+    """Check that each named collection exists, and return the names. With no names, return every collection."""
     known = collection_names(lake)
     for name in names:
         if name not in known:
@@ -47,7 +47,7 @@ def read_source(lake: Lake, name: str) -> Source:
 
 
 def snapshots_of(lake: Lake, name: str) -> list[Snapshot]:
-    """Oldest first."""
+    """The collection's snapshots, oldest first."""
     folder = f"collections/{name}/snapshots"
     return [lake.read_model(f"{folder}/{file}", Snapshot) for file in lake.names(folder)]
 
@@ -57,12 +57,12 @@ def read_snapshot(lake: Lake, name: str, as_of: datetime) -> Snapshot:
 
 
 def snapshot_on(snapshots: Sequence[Snapshot], day: date) -> Snapshot | None:
-    """What a date means: the newest snapshot on or before it."""
+    """The newest snapshot on or before `day`, which is the one that a date on the command line selects."""
     return next((each for each in reversed(snapshots) if each.as_of.date() <= day), None)
 
 
 def snapshots_between(snapshots: Sequence[Snapshot], first: date, last: date) -> list[Snapshot]:
-    """From the snapshot that `first` means to the one that `last` means."""
+    """The snapshot in effect on `first`, and every later one up to and including `last`."""
     start = snapshot_on(snapshots, first)
     return [each for each in snapshots[snapshots.index(start) if start else 0 :] if each.as_of.date() <= last]
 
@@ -70,13 +70,16 @@ def snapshots_between(snapshots: Sequence[Snapshot], first: date, last: date) ->
 def add_snapshot(
     lake: Lake, name: str, source: Source, task: str, sha256: str, tables: Tables, as_of: datetime
 ) -> tuple[Snapshot, bool]:
-    """The snapshot that stands at `as_of`, and whether it is new. The newest one's source is the one refreshed."""
+    """Store a snapshot unless the one in effect at `as_of` has the same rows. Return it and whether it is new.
+
+    The source of the newest snapshot becomes the one that a refresh reads.
+    """
     lake.create()
     with lake.lock():
         known = snapshots_of(lake, name)
         standing = next((each for each in reversed(known) if each.as_of <= as_of), None)
         if standing and standing.sha256 == sha256:
-            store_blobs(lake, tables)  # mends a damaged blob
+            store_blobs(lake, tables)  # repairs a damaged blob
         if standing and _holds(lake, standing, sha256, tables):
             snapshot = standing
         elif standing and standing.as_of == as_of:
@@ -99,7 +102,7 @@ def _holds(lake: Lake, snapshot: Snapshot, sha256: str, tables: Tables) -> bool:
     # A snapshot stored by an earlier release lacks the newer tables. They count as a change only if the file changed.
     if snapshot.sha256 != sha256 and any(tables[name].num_rows for name in tables.keys() - snapshot.tables.keys()):
         return False
-    # Rows are compared, since another release of Arrow writes other bytes for the same table.
+    # Rows are compared, because another release of Arrow may write different bytes for the same table.
     return all(name in tables and read_blob(lake, blob).equals(tables[name]) for name, blob in snapshot.tables.items())
 
 

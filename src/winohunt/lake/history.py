@@ -1,4 +1,4 @@
-"""What became of each snapshot under each experiment."""
+"""Records which version each snapshot gave under each experiment."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -10,7 +10,7 @@ from winohunt.lake.store import Lake
 
 
 class Entry(BaseModel, frozen=True):
-    """The version that was made of the snapshot dated `as_of`."""
+    """The version that was computed from the snapshot dated `as_of`."""
 
     version: str
     as_of: datetime

@@ -1,4 +1,4 @@
-"""A lock for object stores, which have none. It needs only that a listing shows every finished write, as on S3."""
+"""A lock for object stores. It requires only that a listing shows every finished write, as it does on S3."""
 
 import random
 import threading
@@ -12,11 +12,11 @@ from pyarrow import fs
 
 @contextmanager
 def lease(files: fs.FileSystem, folder: str, seconds: float = 60) -> Iterator[None]:
-    """Hold the only live claim in `folder`. The claim of a holder that was killed lapses after `seconds`."""
-    own, is_done = f"{folder}/{uuid.uuid4().hex}", threading.Event()
+    """Wait until ours is the only claim file in `folder`, and hold it. A claim not renewed in `seconds` lapses."""
+    our_claim, is_done = f"{folder}/{uuid.uuid4().hex}", threading.Event()
 
     def claim() -> None:
-        files.open_output_stream(own).close()
+        files.open_output_stream(our_claim).close()
 
     def withdraw(path: str) -> None:
         with suppress(FileNotFoundError):
@@ -29,12 +29,12 @@ def lease(files: fs.FileSystem, folder: str, seconds: float = 60) -> Iterator[No
 
     while True:
         claim()
-        # Ages are on the store's clock, so the machines' own need not agree.
+        # Ages are measured by the store's clock, so the machines' clocks need not agree.
         claims = {each.path: each.mtime for each in files.get_file_info(fs.FileSelector(folder)) if each.is_file}
-        now = claims.pop(own)
+        now = claims.pop(our_claim)
         if all((now - renewed).total_seconds() > seconds for renewed in claims.values()):
             break
-        withdraw(own)
+        withdraw(our_claim)
         time.sleep(random.uniform(0, seconds / 60))
     renewer = threading.Thread(target=renew, daemon=True)
     renewer.start()
@@ -45,4 +45,4 @@ def lease(files: fs.FileSystem, folder: str, seconds: float = 60) -> Iterator[No
     finally:
         is_done.set()
         renewer.join()
-        withdraw(own)
+        withdraw(our_claim)

@@ -1,4 +1,4 @@
-"""Versions that the gate kept back, and the record of those that were published all the same."""
+"""Versions that the gate rejected, and the records of those that a user then accepted."""
 
 from datetime import datetime
 
@@ -22,7 +22,7 @@ class Regression(BaseModel, frozen=True):
 
 
 class Rejection(BaseModel, frozen=True):
-    """`broken` lists the table checks that failed. Broken tables are compared with nothing."""
+    """`broken` lists the table checks that failed. If any did, no regression check was run."""
 
     version: str
     run_id: str
@@ -47,7 +47,7 @@ class Acceptance(BaseModel, frozen=True):
 
 
 def read_rejections(lake: Lake) -> list[Rejection]:
-    """In the order of their snapshots."""
+    """The report of each rejected version, oldest snapshot first."""
     found = (lake.read_model(f"{REJECTED}/{version}/{REPORT}", Rejection) for version in version_ids(lake, REJECTED))
     return sorted(found, key=lambda rejection: rejection.as_of)
 

@@ -49,7 +49,7 @@ class Results:
         )
 
     def known(self, keys: Collection[str]) -> set[str]:
-        """Those of `keys` that are stored."""
+        """The subset of `keys` that is stored."""
         stored = pa.chunked_array([each["key"].combine_chunks() for each in self._index().values()], pa.string())
         return set(stored.filter(pc.is_in(stored, pa.array(list(keys), pa.string()))).to_pylist())
 
@@ -61,14 +61,14 @@ class Results:
         """Store, under each key, that problem's rows of all the stage's tables."""
         columns = [pa.array(keys, pa.string()), pa.array(problem_ids, pa.string())]
         for table in self._tables:
-            own = [[row for row in result if isinstance(row, table.record)] for result in rows]
-            flat = table.to_arrow(row for result in own for row in result).to_struct_array().combine_chunks()
-            columns.append(pa.ListArray.from_arrays([0, *accumulate(map(len, own))], flat))
+            table_rows = [[row for row in result if isinstance(row, table.record)] for result in rows]
+            flat = table.to_arrow(row for result in table_rows for row in result).to_struct_array().combine_chunks()
+            columns.append(pa.ListArray.from_arrays([0, *accumulate(map(len, table_rows))], flat))
         content = parquet_bytes(pa.table(columns, schema=self._schema))
         self._store.write_bytes(f"{self._folder}/{blob_name(content)}.parquet", content)
 
     def read(self, keys: Sequence[str]) -> tuple[Mapping[str, pa.Table], set[str]]:
-        """Each table's rows in the order of `keys`, and the keys that were found whole."""
+        """Each table's rows in the order of `keys`, and the keys that were found in undamaged files."""
         stored = pa.concat_tables([self._schema.empty_table(), *self._whole_files("key", keys)])
         places = pc.index_in(pa.array(keys, pa.string()), stored["key"]).drop_null()
         stored = stored.take(places)

@@ -10,7 +10,7 @@ from winohunt.lake.store import Lake
 
 
 class StageRecord(BaseModel, frozen=True):
-    """Counts are in distinct problems."""
+    """How many distinct problems a stage computed and reused, and how long it took."""
 
     computed: int
     reused: int
@@ -37,7 +37,7 @@ class RunRecord(BaseModel, frozen=True):
 
 
 def new_run_id() -> str:
-    """Ids sort by their time."""
+    """A new run id. It starts with the time, so ids sort by age."""
     return f"{datetime.now(UTC):%Y%m%dT%H%M%S%f}-{secrets.token_hex(3)}"
 
 

@@ -14,7 +14,7 @@ from winohunt.lake.table import Tables
 
 
 class Snapshot(BaseModel, frozen=True):
-    """A collection as it stood at one time. `sha256` is its file's hash, and `tables` gives each table's blob."""
+    """A collection's contents at one time. `sha256` is its file's hash, and `tables` gives each table's blob."""
 
     collection: str
     task: str

@@ -62,7 +62,7 @@ class Lake:
             self.write_model("lake.json", _Marker(format=FORMAT))
 
     def address(self, path: str) -> str:
-        """Where a user, pandas or DuckDB finds `path`."""
+        """The full path or S3 address of `path`, for a user, pandas or DuckDB."""
         return f"{self.location}/{path}"
 
     def exists(self, path: str) -> bool:
@@ -133,7 +133,7 @@ class Lake:
                     draft.rename(self._full(folder))
 
     def delete(self, path: str) -> None:
-        """On a disk, a folder goes all at once."""
+        """Delete a file or a folder, if it exists. On a disk, deleting a folder is atomic."""
         if self.is_local and Path(self._full(path)).is_dir():
             with suppress(FileNotFoundError), self._draft(path) as draft:
                 Path(self._full(path)).rename(draft)
@@ -141,7 +141,7 @@ class Lake:
             self._remove(path)
 
     def lock(self) -> AbstractContextManager[object]:
-        """Serialises a read followed by a write. It is not re-entrant."""
+        """The lake-wide lock, for a write that depends on an earlier read. It is not re-entrant."""
         return FileLock(self._full(".lock")) if self.is_local else lease(self._files, self._full("locks"))
 
     def _remove(self, path: str) -> None:
@@ -157,7 +157,7 @@ class Lake:
 
     @contextmanager
     def _draft(self, path: str) -> Iterator[Path]:
-        # Drafts live apart, so that a reader's glob over `versions/*` never meets one.
+        # Drafts have a separate folder, so that a reader's glob over `versions/*` never matches one.
         draft = f"drafts/{uuid.uuid4().hex}"
         for each in (path, draft):
             Path(self._full(each)).parent.mkdir(parents=True, exist_ok=True)
@@ -195,7 +195,7 @@ def json_bytes(model: BaseModel) -> bytes:
 
 
 def checked_name(name: str, what: str) -> str:
-    """A name that the user chose for a collection, corpus or experiment, which becomes part of a path."""
+    """Check that a user's name for a collection, corpus or experiment is safe as part of a path, and return it."""
     if not _NAME.fullmatch(name):
         raise InputError(
             f"{what} name {name!r}: use up to 120 letters, digits, spaces and ._+-(), starting with a letter or digit"

@@ -43,7 +43,7 @@ class Table(Generic[R]):
     """`record` is a frozen dataclass whose fields are `Annotated` with `About`; its docstring describes a row.
 
     Each row must match a row of every table in `references`, on that table's key, unless it holds a null there.
-    A table that `may_be_empty` needs a check in its graph that ties its size to another table's.
+    A table that `may_be_empty` needs a check in its task that relates its row count to another table's.
     """
 
     def __init__(

@@ -14,7 +14,7 @@ from winohunt.lake.table import Tables
 
 MANIFEST = "manifest.json"
 VALIDATION = "validation.json"
-# The two shelves: folders that hold versions in the same form.
+# A `shelf` is one of these two folders, which hold versions in the same layout.
 PUBLISHED, REJECTED = "versions", "rejected"
 
 
@@ -38,7 +38,7 @@ class TableFile(BaseModel, frozen=True):
 
 
 class Provenance(BaseModel, frozen=True):
-    """All that decides a version. Its hash is the version's id."""
+    """Everything that determines a version's contents. Its hash is the version's id."""
 
     task: str
     collection: str

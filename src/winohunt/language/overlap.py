@@ -13,7 +13,7 @@ def distinct_words(text: str) -> frozenset[str]:
 
 
 class OverlapIndex:
-    """Finds the indexed texts of which another text holds `share` or more, without comparing it with each."""
+    """Finds the indexed texts that have at least `share` of their words in another text, without scanning them all."""
 
     def __init__(self, texts: Iterable[str], share: float = 0.8) -> None:
         self._words = [distinct_words(text) for text in texts]
@@ -21,13 +21,13 @@ class OverlapIndex:
         frequency = Counter(word for words in self._words for word in words)
         self._by_pair: dict[str, dict[str, list[int]]] = {}
         for place, (words, needed) in enumerate(zip(self._words, self._needed, strict=True)):
-            # One more pair than the words that may be missing, so a text that holds no pair whole lacks too many.
+            # Index one more pair of rare words than may be missing. A match must then hold both words of some pair.
             rarest, pairs = sorted(words, key=lambda word: (frequency[word], word)), len(words) - needed + 1
             for word, partner in zip_longest(rarest[:pairs], rarest[pairs : 2 * pairs]):
                 self._by_pair.setdefault(word, {}).setdefault(partner or word, []).append(place)
 
     def held_by(self, text: str) -> list[int]:
-        """The places, in order, of the indexed texts that `text` quotes."""
+        """The sorted indexes of the texts that have enough of their words in `text`."""
         words = distinct_words(text)
         suspects: set[int] = set()
         for word in self._by_pair.keys() & words:

@@ -55,7 +55,7 @@ def parse(texts: Sequence[str]) -> "list[Doc]":
 
 
 def parse_lazily(texts: Sequence[str]) -> "Iterator[Doc]":
-    """With no text, the pipeline is not loaded."""
+    """Parse the texts as they are consumed. If there are none, the pipeline is not loaded."""
     return _pipeline().pipe(texts, batch_size=128) if texts else iter(())
 
 

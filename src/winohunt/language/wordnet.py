@@ -22,11 +22,11 @@ def _reader() -> Any:
 
     class English(WordNetCorpusReader):
         def map_wn(self, version: str = "wordnet") -> None:
-            """NLTK would look for a second WordNet, to map other languages onto this one."""
+            """Do nothing. NLTK would load a second WordNet here, to map other languages onto this one."""
 
     folder = fetch_wordnet()
     nltk.data.path.append(str(folder))
-    with warnings.catch_warnings(action="ignore"):  # that other languages are unavailable
+    with warnings.catch_warnings(action="ignore"):  # NLTK warns that other languages are unavailable
         return English(str(folder / "wordnet"), None)
 
 
@@ -41,7 +41,7 @@ def _single_words(lemmas: Iterable[Any], without: str) -> tuple[str, ...]:
 
 @remembered
 def synonyms(word: str, word_class: WordClass) -> tuple[str, ...]:
-    """Up to five, from the word's commonest sense."""
+    """Up to five single-word synonyms from the word's commonest sense."""
     return _single_words((lemma for sense in _senses(word, word_class, 1) for lemma in sense.lemmas()), word)[:5]
 
 
@@ -66,7 +66,7 @@ def _irregular_forms(word_class: WordClass) -> dict[str, list[str]]:
 
 @remembered
 def inflections(word: str, word_class: WordClass) -> frozenset[str]:
-    """The word's forms. A regular form of an irregular word is harmless, since no text holds it."""
+    """The word's inflected forms. An irregular word also gets regular ones, such as "goed", which match no text."""
     stem = word.removesuffix("e")
     is_consonant_y = word.endswith("y") and word[-2:-1] not in "aeiou"
     before_e = word[:-1] + "i" if is_consonant_y else stem
@@ -95,7 +95,7 @@ def is_dictionary_word(word: str) -> bool:
 
 @remembered
 def noun_kind(word: str) -> Literal["male", "female", "person", "animal", "group", "thing", "unknown"]:
-    """What the noun's commonest sense names."""
+    """The kind of entity that the noun's commonest sense refers to."""
     senses = _senses(word, "noun", 1)
     if not senses:
         return "unknown"

@@ -1,1 +1,1 @@
-"""The machinery that runs any stage graph: keys, shards, the gate and publishing."""
+"""The engine that runs any task's stages: keys, shards, the gate and publishing."""

@@ -1,4 +1,4 @@
-"""Publishes a rejected version over a regression, and never over a broken table."""
+"""Publishes a version that was rejected for a regression. One whose tables fail their checks is never published."""
 
 import getpass
 from datetime import UTC, datetime
@@ -62,7 +62,7 @@ def accept_rejected(lake: Lake, rejection: Rejection, reason: str) -> RunRecord:
 
 
 def _sound_tables(lake: Lake, manifest: Manifest) -> Validation:
-    """The kept report is not trusted: the tables go through their checks again."""
+    """Run the table checks again instead of trusting the stored report, and raise if one fails."""
     from winohunt.pipeline.gate import check_tables
 
     version, task = manifest.version, task_named(manifest.task)

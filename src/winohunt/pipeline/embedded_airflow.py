@@ -86,7 +86,7 @@ def _run_dag(task: str, lake: str, run_id: str, progress: str) -> None:
     err.file = os.fdopen(int(progress), "w", buffering=1)
     dag = import_module("winohunt.dags.tasks").DAGS[task]
     for operator in dag.tasks:
-        operator.retries = 0  # someone is waiting at the terminal, and running again reuses all that was finished
+        operator.retries = 0  # the user is waiting, and a second run reuses every finished shard
     dag.test(run_conf={"lake": lake, "job": run_id})
 
 

@@ -1,4 +1,4 @@
-"""The Great Expectations gate: a suite from each table's declaration, and the graph's checks across tables."""
+"""The Great Expectations gate: a suite from each table's declaration, and the task's checks across tables."""
 
 import os
 import sys
@@ -42,7 +42,7 @@ def check_tables(task: Task[Any], tables: Tables, settings: BaseModel) -> Valida
         for check in task.checks:
             try:
                 values = check.measure(frames, settings)
-            except Exception as error:  # however broken tables stop a measure, its check has failed
+            except Exception as error:  # broken tables can make a measure raise anything, which fails its check
                 results.append(
                     CheckResult(table=check.table.name, check=check.description, success=False, detail=str(error))
                 )
@@ -52,7 +52,7 @@ def check_tables(task: Task[Any], tables: Tables, settings: BaseModel) -> Valida
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:
-    """By way of categories, so that equal texts share their memory. Most rows repeat an id."""
+    """Convert to pandas through categoricals, so that repeated strings, such as problem ids, share their memory."""
     with pd.option_context("mode.string_storage", "python"):  # pandas cannot join two empty Arrow string columns
         frame: pd.DataFrame = table.to_pandas(strings_to_categorical=True)
         return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
@@ -65,7 +65,7 @@ def _has_its_schema(table: Table[Any], found: pa.Table | None) -> CheckResult:
 
 
 def _suite(table: Table[Any]) -> Iterator[tuple[str, expect.Expectation]]:
-    # Row checks pass on an empty table, and range checks on NaN, so both are ruled out by checks of their own.
+    # Row checks pass on an empty table, and range checks on NaN, so both cases get separate checks.
     if not table.may_be_empty:
         yield "is not empty", expect.ExpectTableRowCountToBeBetween(min_value=1)
     if len(table.key) == 1:

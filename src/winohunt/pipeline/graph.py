@@ -1,4 +1,4 @@
-"""The parts of a task's stage graph: stages, their set-up and the checks across tables. None knows a scheduler."""
+"""The parts of a task's stage graph: stages, their set-up and the checks across tables. None depends on Airflow."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -20,7 +20,7 @@ S = TypeVar("S", bound=BaseModel)
 
 @dataclass(frozen=True)
 class Setup(Generic[S]):
-    """Settings with every `auto` decided, and each model and outside input pinned to what it is now.
+    """A run's settings with every `auto` resolved, and its models and external inputs pinned to revisions or hashes.
 
     `inputs` maps a name to a hash, and `given` holds the tables read from files that the settings name.
     """
@@ -33,7 +33,7 @@ class Setup(Generic[S]):
 
 @dataclass(frozen=True)
 class Case:
-    """One problem's rows of the tables that a stage reads: all that its result may depend on."""
+    """One problem's rows of the tables that a stage reads. The problem's result may depend on no other rows."""
 
     problem_id: str
     _rows: Mapping[str, Sequence[Any]]
@@ -47,7 +47,7 @@ class Case:
 
 
 class Stage(Generic[S]):
-    """Raise `version` with any change to the stage's results, so that none stored before it is reused."""
+    """A step of a task. Increase `version` whenever its results change, so that older cached ones are not reused."""
 
     name: ClassVar[str]
     version: ClassVar[int] = 1
@@ -73,7 +73,7 @@ class Stage(Generic[S]):
         return {role: model for role, model in self.setup.models.items() if role.partition(".")[0] in self.model_roles}
 
     def reads_network(self) -> bool:
-        """Whether its results are an input in themselves, and so part of the version's id."""
+        """Whether the results depend on the network. If they do, their hash is part of the version's id."""
         return False
 
 
@@ -82,13 +82,13 @@ class CollectionStage(Stage[S], ABC):
 
     @abstractmethod
     def compute(self, tables: Tables) -> Iterable[object]:
-        """Give records of the tables in `writes`."""
+        """Return records of the tables in `writes`."""
 
 
 class ProblemStage(Stage[S], ABC):
     """A stage with a result for each problem, keyed by that problem's rows."""
 
-    # A table of `writes` whose rows stay true under any settings. Stored ones are offered again in `Case.rows`.
+    # A table of `writes` whose rows are valid under any settings. Its cached rows are passed back in `Case.rows`.
     remembers: ClassVar[Table[Any] | None] = None
 
     def survey(self, tables: Tables) -> object:
@@ -97,7 +97,7 @@ class ProblemStage(Stage[S], ABC):
 
     @abstractmethod
     def compute(self, cases: Sequence[Case]) -> Iterable[Any]:
-        """Give records of the tables in `writes`, each with its `problem_id`."""
+        """Return records of the tables in `writes`, each with its `problem_id`."""
 
     def is_reusable(self, rows: Sequence[object]) -> bool:
         """Whether a later run may reuse one problem's result."""
@@ -116,6 +116,6 @@ class Check:
 
 
 class SnapshotStage(Stage[S]):
-    """The first stage: its tables are the snapshot's."""
+    """The first stage, which copies the snapshot's tables."""
 
     name = "problems"

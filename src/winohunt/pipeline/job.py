@@ -1,4 +1,4 @@
-"""A job is all that a run needs, stored in the lake, so that tasks pass only its id."""
+"""A job holds everything that a run needs. It is stored in the lake, so Airflow tasks pass only its id."""
 
 from datetime import UTC, datetime
 from typing import Any

@@ -19,7 +19,7 @@ WHOLE_COLLECTION = ""
 
 
 class KeyedStage:
-    """A stage, the tables that it reads and its cache. A collection's one result has the id `WHOLE_COLLECTION`."""
+    """A stage, the tables that it reads and its cache. A `CollectionStage`'s result has the id `WHOLE_COLLECTION`."""
 
     def __init__(self, stage: Stage[Any], tables: Tables, store: Store, run_id: str) -> None:
         self._stage, self._tables, self._run_id = stage, tables, run_id
@@ -35,7 +35,7 @@ class KeyedStage:
         if not isinstance(self._stage, ProblemStage):
             contents = {name: blob_name(parquet_bytes(table)) for name, table in self._tables.items()}
             return {WHOLE_COLLECTION: digest(base, contents, length=32)}
-        # The id counts too: two problems may have no rows to read, yet each result names its own problem.
+        # The problem's id is part of the key, because two problems with no rows to read still need separate results.
         problem_ids = self._tables["problems"]["problem_id"].to_pylist()
         hashes = {each: hashlib.sha256(f"{base}{each}".encode()) for each in problem_ids}
         for place, table in enumerate(self._stage.reads):
@@ -65,9 +65,9 @@ class KeyedStage:
         self._results.write(stored, list(keys), [rows[each] for each in keys])
 
     def read(self, keys: Mapping[str, str]) -> tuple[Tables, dict[str, str]]:
-        """The stage's tables from the cache, and the keys that it turned out to lack."""
+        """The stage's tables from the cache, and the keys that were missing or damaged there."""
         known = self._results.known(list(map(self._for_this_run, keys.values())))
-        stored = {each: own if (own := self._for_this_run(key)) in known else key for each, key in keys.items()}
+        stored = {each: run_key if (run_key := self._for_this_run(key)) in known else key for each, key in keys.items()}
         tables, found = self._results.read(list(stored.values()))
         return tables, {each: keys[each] for each, key in stored.items() if key not in found}
 

@@ -22,7 +22,7 @@ _PASSED = "passed.json"
 
 
 class RejectedError(StageError):
-    """The gate said no, and would say so again."""
+    """The gate rejected the version. A retry would give the same result."""
 
 
 def run_in_process(lake: Lake, run_id: str) -> RunRecord:
@@ -35,7 +35,7 @@ def run_in_process(lake: Lake, run_id: str) -> RunRecord:
 
 
 def validate(run: Run) -> None:
-    """Check the run's tables, then compare them with the previous version's. Tables that fail are kept apart."""
+    """Check the run's tables, then compare them with the previous version's. Failing tables go to `rejected/`."""
     with run.step("validate"):
         lake, job = run.lake, run.job
         lake.delete(f"{run.folder}/{_PASSED}")
@@ -78,7 +78,7 @@ def publish(run: Run) -> RunRecord:
 
 
 def identify(run: Run) -> tuple[str, Provenance]:
-    """The id of the version that the run makes, and all that decides it."""
+    """The id and the provenance of the version that the run makes."""
     crawled = {
         table.name: blob_name(run.lake.read_bytes(f"{run.folder}/{table.name}.parquet"))
         for stage in run.stages.values()
@@ -104,7 +104,7 @@ def provenance_of(job: Job, crawled: Mapping[str, str]) -> Provenance:
 
 
 def _validation(run: Run, version: str) -> Validation:
-    """A version that is already published has passed, so only its files are checked."""
+    """Check the run's tables. If the version is already published, verify its files and reuse its stored result."""
     if versions.is_published(run.lake, version):
         if damaged := versions.damaged_tables(run.lake, version):
             folder = run.lake.address(f"versions/{version}")
@@ -116,7 +116,7 @@ def _validation(run: Run, version: str) -> Validation:
 
 
 def _reject(run: Run, provenance: Provenance, validation: Validation, rejection: Rejection) -> str:
-    """Keep the tables and the report, and give the message."""
+    """Store the tables and the report under `rejected/`, and return the error message."""
     lake, version = run.lake, rejection.version
     write_needs(lake, version, run.cache_files())
     lake.delete(f"{REJECTED}/{version}")

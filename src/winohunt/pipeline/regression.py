@@ -1,4 +1,4 @@
-"""The regression gate: a version against the one before it."""
+"""The regression gate, which compares a new version's predictions with the previous version's."""
 
 from collections.abc import Iterator
 
@@ -17,7 +17,7 @@ PREDICTIONS = "predictions"
 
 
 def check_regression(lake: Lake, job: Job, predictions: pa.Table) -> Regression:
-    """The previous version is the one of the newest snapshot that is no newer than the job's."""
+    """Compare with the published version of the newest snapshot that is not newer than the job's snapshot."""
     history = History(lake, job.snapshot.collection, job.experiment)
     for entry in history.newest_first(versions.PUBLISHED, job.snapshot.as_of):
         previous = entry.version

@@ -1,4 +1,4 @@
-"""The steps of one run. Each reads what it needs from the lake, so any process can do any step, and do it twice."""
+"""The steps of one run. Each reads its inputs from the lake, so any process can run or repeat any step."""
 
 import time
 from collections.abc import Iterator

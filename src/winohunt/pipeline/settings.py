@@ -79,7 +79,7 @@ def setting_fields(model: type[BaseModel], prefix: str = "") -> Iterator[tuple[s
 
 
 def _for_task(model: type[BaseModel], project: Mapping[str, Any]) -> dict[str, Any]:
-    """One `winohunt.toml` serves every task, so each passes over the sections that only another has."""
+    """One `winohunt.toml` serves every task, so drop the sections that belong only to other tasks."""
     others = project.keys() - model.model_fields.keys() - Project.model_fields.keys()
     if others:
         others &= {name for task in all_tasks() for name in task.settings.model_fields}
@@ -93,7 +93,7 @@ def _parse_override(override: str) -> tuple[str, object]:
     try:
         return key, tomllib.loads(f"value = {value}")["value"]
     except tomllib.TOMLDecodeError:
-        if value.startswith("[") and value.endswith("]"):  # a list whose quotes the shell has eaten
+        if value.startswith("[") and value.endswith("]"):  # a list whose quotes the shell has removed
             return key, [item.strip().strip("'\"") for item in value[1:-1].split(",") if item.strip()]
         return key, value
 

@@ -63,7 +63,7 @@ class Walk:
         return self.collect(name)
 
     def plan(self, name: str) -> list[int]:
-        """Cut the missing keys into shards. There is always one, since Airflow skips all that follows an empty map."""
+        """Split the missing keys into shards: at least one, because Airflow skips every task after an empty map."""
         keyed = self._keyed(name)
         keys = keyed.keys()
         missing = list(keyed.missing(keys))
@@ -96,7 +96,7 @@ class Walk:
         return Collected(total if WHOLE_COLLECTION in fresh else len(fresh), total, keyed.files(keys))
 
     def count_missing(self) -> dict[str, int]:
-        """How many problems each stage would compute, at most: after a missing result, the later ones count too."""
+        """An upper bound on each stage's missing problems. One that is missing upstream counts as missing too."""
         everything = set(self._inputs["problems"]["problem_id"].to_pylist())
         unknown: dict[str, set[str]] = {}
         counts = {}

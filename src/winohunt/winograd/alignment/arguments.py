@@ -1,4 +1,4 @@
-"""Finds a predicate's arguments in a dependency parse, those that the grammar leaves unsaid included."""
+"""Finds a predicate's arguments in a dependency parse, including implicit ones such as a controlled subject."""
 
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
@@ -57,8 +57,8 @@ def _holder(token: "Token", copula: "Token | None") -> "Token | None":
         return token.head
     if token.dep_ == "appos":
         return token.head
-    if own := _children(token, "nsubj"):  # "made him angry"
-        return own[0]
+    if subjects := _children(token, "nsubj"):  # "made him angry"
+        return subjects[0]
     if copula is None:
         return None
     objects = _children(copula, "dobj") if token.dep_ == "oprd" else []
@@ -103,8 +103,8 @@ def _prepositional(word: "Token") -> Iterator[Argument]:
 
 
 def _subject(verb: "Token") -> "Token | None":
-    if own := _children(verb, *_SUBJECTS):
-        return _antecedent(own[-1], verb)
+    if subjects := _children(verb, *_SUBJECTS):
+        return _antecedent(subjects[-1], verb)
     head = verb.head
     if head == verb:
         return None

@@ -1,4 +1,4 @@
-"""Cues: marks of how far a text's evidence can be trusted. Each has a fitted factor, the setting `psl.cue_<name>`."""
+"""Cues: features that predict how reliable a text's evidence is. Each has a fitted factor, `psl.cue_<name>`."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ _TURNED = {"cause": "result", "result": "cause"}
 
 
 def link_between(first: Role, second: Role) -> str | None:
-    """How the second predicate's clause bears on the first's, whichever of them the connective opens."""
+    """The discourse relation of the second predicate's clause to the first's, whichever clause has the connective."""
     if first.connective == second.connective:
         return None
     if link := _LINKS.get(second.connective or ""):
@@ -32,14 +32,14 @@ def link_between(first: Role, second: Role) -> str | None:
 def cues_of(
     mentions: Mentions, text_roles: Sequence[Role], pronoun: Aligned, candidate: Aligned | None = None
 ) -> tuple[str, ...]:
-    """`candidate` is None where the evidence is the candidate's noun in the pronoun's role."""
-    own, other = pronoun.own, pronoun.other
+    """The names of the cues that hold. `candidate` is None if the evidence is a noun in the pronoun's role."""
+    problem_role, other = pronoun.problem_role, pronoun.other
     marks = {
-        "adjective": own.word_class == "adjective",
-        "same_argument": bool(_arguments(mentions.roles, own) & _arguments(text_roles, other)),
+        "adjective": problem_role.word_class == "adjective",
+        "same_argument": bool(_arguments(mentions.roles, problem_role) & _arguments(text_roles, other)),
         "one_mention": candidate is not None and candidate.other.head_start == other.head_start,
         "several_predicates": len({role.predicate_start for role in mentions.pronoun}) > 1,
-        "object": own.role != "agent",
+        "object": problem_role.role != "agent",
         "named_rival": candidate is None and None in mentions.heads,
         "blank": mentions.is_blank,
     }
@@ -47,7 +47,7 @@ def cues_of(
 
 
 def _arguments(roles: Sequence[Role], of: Role) -> set[str]:
-    """The main words of the predicate's other arguments, pronouns aside."""
+    """The head words of the predicate's other arguments, except pronouns."""
     return {
         role.head
         for role in roles

@@ -1,4 +1,4 @@
-"""Who is who inside one text, by person, number and gender."""
+"""Coreference within one text, by agreement in person, number and gender."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -30,7 +30,7 @@ _FITS = {
 
 
 def describe(token: "Token") -> str | None:
-    """An entity's kind, number and gender, or nothing if the word names no entity."""
+    """An entity's kind, number and gender, or None if the word names no entity."""
     if token.lower_ in _PRONOUNS:
         return _PRONOUNS[token.lower_]
     if token.pos_ not in ("NOUN", "PROPN", "PRON", "NUM", "X"):
@@ -45,7 +45,7 @@ def describe(token: "Token") -> str | None:
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """`predicates` are the offsets of those in which it holds a role, other than as an owner."""
+    """A mention of an entity. `predicates` holds the offsets of the verbs that it is an argument of."""
 
     start: int
     head: str
@@ -56,7 +56,7 @@ class Entity:
 
 
 def same_entity(one: Entity, other: Entity, entities: Sequence[Entity]) -> float:
-    """1 where the text leaves no doubt that two mentions are one entity, 0 where they cannot be, else a share."""
+    """How likely two mentions are to corefer: 1 if they must, 0 if they cannot, and otherwise a fraction."""
     first, second = sorted((one, other), key=lambda entity: entity.start)
     if first.start == second.start:
         return 1.0
@@ -65,13 +65,13 @@ def same_entity(one: Entity, other: Entity, entities: Sequence[Entity]) -> float
     if "pronoun" not in (first.kind, second.kind):
         return float(first.head == second.head)
     if second.kind != "pronoun":
-        # "Because he was tired, Tom left" is rarer than a new person.
+        # A noun after a pronoun is usually a new entity, though not in "Because he was tired, Tom left".
         return 0.5 if _may_stand_for(first, second) else 0.0
     if not _may_stand_for(second, first):
         return 0.0
     if first.kind == "pronoun":
         return 1.0
-    # The pronoun goes to one of the entities before it that it fits.
+    # Each earlier entity that agrees with the pronoun is an equally likely antecedent.
     rivals = {each.head for each in entities if each.start < second.start and _may_stand_for(second, each)}
     if any(each.kind == "pronoun" and each.start > first.start and each.head in rivals for each in entities):
         rivals -= {each.head for each in entities if each.kind == "pronoun" and each.start > first.start}

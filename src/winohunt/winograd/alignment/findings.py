@@ -1,4 +1,4 @@
-"""What a text's alignments say of each candidate: the bodies of the PSL model's knowledge rules."""
+"""Turns a text's alignments into findings for or against each candidate: the bodies of the PSL knowledge rules."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,12 +10,12 @@ from winohunt.winograd.alignment.matching import Aligned, AlignedText
 from winohunt.winograd.alignment.roles import Role
 from winohunt.winograd.alignment.template import Finding
 
-# Two nouns are alike from this cosine of their vectors.
+# Two nouns count as similar if the cosine of their vectors is at least this.
 _ALIKE = 0.55
 
 
 def entity_pairs(alignments: Sequence[Aligned]) -> Iterator[tuple[Aligned, Aligned]]:
-    """Each candidate's alignment with each of the pronoun's. One role of the text cannot stand for both."""
+    """Pair each candidate's alignments with each of the pronoun's, unless both use the same role of the text."""
     for candidate in alignments:
         for pronoun in alignments:
             if candidate.candidate is not None and pronoun.candidate is None and candidate.other != pronoun.other:
@@ -42,7 +42,7 @@ def from_pairs(text: AlignedText) -> Iterator[Finding]:
         if same_entity(entities[one.head_start], entities[other.head_start], list(entities.values())) < 1:
             continue
         reversals = _reversals(candidate) + _reversals(pronoun)
-        links = {link_between(candidate.own, pronoun.own), link_between(one, other)}
+        links = {link_between(candidate.problem_role, pronoun.problem_role), link_between(one, other)}
         if "contrast" in links and len(links) == 2 and None not in links:
             reversals.append("contrast")
         is_against = len(reversals) % 2 == 1
@@ -73,7 +73,7 @@ def from_nouns(text: AlignedText) -> Iterator[Finding]:
 
 
 def _reversals(aligned: Aligned) -> list[str]:
-    is_denied = aligned.own.is_negated != aligned.other.is_negated
+    is_denied = aligned.problem_role.is_negated != aligned.other.is_negated
     return ["negation"] * is_denied + ["antonym"] * (aligned.relation == "antonym")
 
 
@@ -93,7 +93,7 @@ def _entities(roles: Sequence[Role]) -> dict[int, Entity]:
 
 
 def strongest(found: Iterable[Finding]) -> list[Finding]:
-    """A text counts once for each rule and candidate."""
+    """Keep the strongest finding for each rule, candidate and direction, so that a text counts only once for each."""
     best: dict[tuple[str, int, bool], Finding] = {}
     for each in sorted(found, key=lambda each: (-each.body, each.cues, each.candidate_entity, each.pronoun_entity)):
         best.setdefault((each.rule, each.candidate, each.is_against), each)

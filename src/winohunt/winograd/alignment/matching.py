@@ -1,4 +1,4 @@
-"""`aligned_with`: an entity of the problem and one of a text hold the same role of like predicates."""
+"""The paper's `aligned_with`: a problem's entity and a text's entity fill the same role of related predicates."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,10 +13,10 @@ Relation = Literal["same", "synonym", "antonym"]
 
 @dataclass(frozen=True, slots=True)
 class Aligned:
-    """`own` is the problem's role and `other` the text's. `candidate` is None for the pronoun."""
+    """A role in the problem, matched with the role `other` in a text. `candidate` is None for the pronoun."""
 
     candidate: int | None
-    own: Role
+    problem_role: Role
     other: Role
     relation: Relation
 
@@ -31,7 +31,7 @@ class AlignedText:
 
 
 def align(mentions: Mentions, text_roles: Sequence[Role]) -> list[Aligned]:
-    """Nothing, unless the pronoun aligns."""
+    """Align the pronoun's and the candidates' roles with a text's. The result is empty if the pronoun has no match."""
     if not (of_pronoun := list(_matches(None, mentions.pronoun, mentions.roles, text_roles))):
         return []
     return of_pronoun + [

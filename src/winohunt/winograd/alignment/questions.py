@@ -1,4 +1,4 @@
-"""Words a role as a question, in the manner of QA-SRL."""
+"""Phrases a role as a question, in the manner of QA-SRL."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 def question(
     predicate: "Token", word_class: WordClass, role: str, entity: str | None, roles: Collection[str], is_negated: bool
 ) -> str:
-    """`roles` are all that the predicate has in this text."""
+    """The question that the role answers. `roles` names all of the predicate's roles in this text."""
     is_person = entity is not None and (entity.startswith("name") or entity.endswith(("male", "person")))
     who, negation = "Who" if is_person else "What", "not " * is_negated
     if word_class != "verb":

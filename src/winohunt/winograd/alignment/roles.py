@@ -113,7 +113,7 @@ def _connective(token: "Token") -> str | None:
 
 
 def _extent(phrase: "Token", predicate: "Token") -> tuple[int, int]:
-    """The character span of a phrase, short of the predicate's clause, asides, conjuncts and outer punctuation."""
+    """The character span of a phrase, without the predicate's clause, asides, conjuncts and outer punctuation."""
     words = [phrase, *_modifiers(phrase, predicate)]
     first, last = min(word.i for word in words), max(word.i for word in words)
     doc = phrase.doc

@@ -23,7 +23,7 @@ class Finding:
 class RuleTemplate:
     """A rule gets the setting `psl.w_<name>`. `meaning` documents that setting, and is what `explain` prints.
 
-    `weight` holds until `winohunt train` fits one. Raise `version` with any change to what `find` gives.
+    `weight` is the default until `winohunt train` fits one. Increase `version` whenever the results of `find` change.
     """
 
     name: str

@@ -75,7 +75,7 @@ class Alignments(ProblemStage[Settings]):
 def _alignment_rows(problem_id: str, text_id: str, alignments: Sequence[Aligned]) -> Iterator[AlignmentRow]:
     rows: dict[tuple[object, ...], AlignmentRow] = {}
     for each in alignments:
-        own, other = each.own, each.other
+        own, other = each.problem_role, each.other
         words = own.answer, own.start, other.answer, other.start
         row = AlignmentRow(problem_id, text_id, each.candidate, *words, own.role, own.predicate, other.predicate)
         rows.setdefault(tuple(getattr(row, column) for column in ALIGNMENTS.key), row)

@@ -1,6 +1,7 @@
 """ComVE's report: the time and memory of subtask A through Airflow, and each model's accuracy beside the paper's.
 
-Every model is run by `winohunt comve run` into one lake, so that a kept lake never scores a test row twice.
+`time` and `accuracy` call `winohunt comve run` on one lake, so that a kept lake never scores a test row twice.
+`judge` adds single statements, negations and "none of these". `why` gives the BLEU of retrieved reasons.
 """
 
 import argparse
@@ -12,12 +13,17 @@ from pathlib import Path
 import pyarrow.parquet as pq
 from costs import Cost, measure
 
-from winohunt.comve.models.card import CARD_FILE, PACKAGED_MODELS, Card, read_card
+from winohunt.comve.metrics import HEADLINES
+from winohunt.comve.models.card import CARD_FILE, PACKAGED_MODELS, Card, find_model, read_card
+from winohunt.comve.reading import Example, collection_tables, example_rows, read_examples
 from winohunt.comve.tables import METRICS, PREDICTIONS, PredictionRow
-from winohunt.evaluation.metrics import in_words
+from winohunt.comve.task import TASK
+from winohunt.evaluation.metrics import figure_lines, in_words
 from winohunt.evaluation.statistics import paired_p_value
 from winohunt.evaluation.tables import MetricRow
+from winohunt.lake.store import Lake
 from winohunt.models.hardware import available_cores
+from winohunt.pipeline.walk import compute_tables
 
 ROOT = Path(__file__).resolve().parents[1]
 # Ou and Li's accuracy on dev and on test.
@@ -39,6 +45,7 @@ class Runner:
     def run(self, folder: Path, *flags: str, is_swapped: bool = False) -> Outcome:
         subtask = read_card(folder).plan.subtask
         arguments = [*self._files(subtask, is_swapped), *flags, "--set", f"models.{subtask.lower()}={folder}"]
+        arguments += ["--set", f"models.precision={self._options.precision}"]
         cost = measure(["comve", "run", *arguments], self._options.lake)
         predictions, metrics = (
             table.from_arrow(pq.read_table(f"{cost.record['path']}/{table.name}.parquet"))
@@ -87,7 +94,7 @@ def report_accuracy(runner: Runner, folders: list[Path], split: str, checks_swap
     for folder in folders:
         card, done = read_card(folder), runner.run(folder, "--no-airflow")
         plan, flips = card.plan, ""
-        if checks_swap and plan.subtask == "A" and plan.architecture in ("lora", "bert-bigru"):
+        if checks_swap and plan.subtask == "A" and plan.architecture in ("entail", "lora", "bert-bigru"):
             flips = flipped(done, runner.run(folder, "--no-airflow", is_swapped=True))
         figures = score({row.metric: row for row in card.dev}), score(done.metrics)
         cells = name_of(card), f"{plan.rows:,}", str(plan.epochs), *figures, PUBLISHED.get(plan.architecture, ""), flips
@@ -102,6 +109,32 @@ def report_accuracy(runner: Runner, folders: list[Path], split: str, checks_swap
                     f"\nAfter epoch {gru.epochs}, the GRU fixes {gained} of BERT's answers and breaks {lost}: "
                     f"p = {paired_p_value(gained, lost):.3f} by McNemar's exact test."
                 )
+
+
+def official_rows(options: argparse.Namespace, subtask: str) -> tuple[Example, ...]:
+    start = options.data / options.split / f"subtask{subtask}"
+    return read_examples(f"{start}_{options.split}_data.csv", f"{start}_gold_answers.csv").rows[: options.rows]
+
+
+def report_judgements(options: argparse.Namespace, folder: Path) -> None:
+    from winohunt.comve.models.loading import open_model
+    from winohunt.comve.training.calibration import measure_ranker, raw_scores
+
+    card = read_card(folder)
+    rows, base = official_rows(options, card.plan.subtask), find_model(card.plan.subtask, str(folder))["base"]
+    model = open_model(card.plan, folder, base, options.precision)
+    figures = measure_ranker(card, model, rows, raw_scores(model, example_rows(rows)[0]))
+    print(f"\n{name_of(card)}, {options.split}", *figure_lines(figures, HEADLINES), sep="\n")
+    print(*(f"{row.metric}: {row.value:.3f}" for row in figures if row.metric.endswith("calibration_error")), sep="\n")
+
+
+def report_reasons(options: argparse.Namespace, ranker: Path) -> None:
+    lake, collection = Lake(options.lake), collection_tables(official_rows(options, "C"))
+    settings = TASK.settings.model_validate({"models": {"b": str(ranker), "precision": options.precision}})
+    tables = compute_tables(TASK, TASK.set_up(settings, collection, lake), collection, lake, is_cached=True)
+    figures = {row.metric: row for row in METRICS.from_arrow(tables[METRICS.name])}
+    fitting = [row for row in PREDICTIONS.from_arrow(tables[PREDICTIONS.name]) if row.confidence > 0.5]
+    print(f"{collection['labels'].num_rows} rows of {options.split}: {score(figures)}; {len(fitting)} judged to fit")
 
 
 def name_of(card: Card) -> str:
@@ -123,10 +156,13 @@ def flipped(straight: Outcome, swapped: Outcome) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("report", choices=["time", "accuracy"], help="take the time first, while the lake is empty")
+    parser.add_argument(
+        "report", choices=["time", "accuracy", "judge", "why"], help="take the time first, while the lake is empty"
+    )
     parser.add_argument("folders", nargs="*", type=Path, help="trained models; by default, the packaged ones")
     parser.add_argument("--split", choices=["test", "dev"], default="test")
     parser.add_argument("--rows", type=int, help="use only the first so many")
+    parser.add_argument("--precision", choices=["float32", "bfloat16"], default="float32")
     parser.add_argument("--no-swap", action="store_true", help="leave out the swap check, which scores A again")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data" / "comve", help="holds dev, test")
     parser.add_argument("--lake", type=Path, default=ROOT / "build" / "comve-lake", help="kept between runs")
@@ -138,6 +174,11 @@ def main() -> None:
         runner = Runner(options, Path(scratch))
         if options.report == "time":
             report_time(runner, folders[0])
+        elif options.report == "judge":
+            for folder in folders:
+                report_judgements(options, folder)
+        elif options.report == "why":
+            report_reasons(options, folders[-1])
         else:
             report_accuracy(runner, folders, options.split, not options.no_swap)
 

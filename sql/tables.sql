@@ -371,6 +371,7 @@ CREATE OR REPLACE VIEW all_scores AS SELECT * EXCLUDE (empty) FROM (
 CREATE OR REPLACE VIEW reasons AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "reason", NULL::DOUBLE AS "confidence",
+        NULL::VARCHAR AS "source", NULL::VARCHAR AS "address", NULL::VARCHAR AS "licence",
         NULL::VARCHAR AS "version", NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files(getvariable('version'), 'reasons')
@@ -379,6 +380,7 @@ CREATE OR REPLACE VIEW reasons AS SELECT * EXCLUDE (empty) FROM (
 CREATE OR REPLACE VIEW all_reasons AS SELECT * EXCLUDE (empty) FROM (
     SELECT
         NULL::VARCHAR AS "problem_id", NULL::VARCHAR AS "reason", NULL::DOUBLE AS "confidence",
+        NULL::VARCHAR AS "source", NULL::VARCHAR AS "address", NULL::VARCHAR AS "licence",
         NULL::VARCHAR AS "version", NULL AS empty
     WHERE false
     UNION ALL BY NAME FROM table_files('*', 'reasons')

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from tests.comve.conftest import world as world
 
 from winohunt.cli import main
 from winohunt.comve.models import card
+from winohunt.hunting.corpora import store_corpus
+from winohunt.hunting.snippet import Found
+from winohunt.lake.store import Lake
 
 
 @pytest.fixture
@@ -70,6 +74,37 @@ def test_subtask_c_shows_bleu_beside_copying(comve, world):
     assert all("not food" in reason for _, reason in rows_in("c.csv"))
 
 
+def test_a_file_of_single_statements_gets_a_verdict_for_each(comve, world):
+    Path("mine.csv").write_text("statement,label\nann eats nails.,1\nbob eats rice.,0\nbob eats ropes.,0\n")
+    out = comve("run", "mine.csv", "--set", world.setting("A"), "--no-airflow", "--output", "out.csv")
+    assert "2 of 3" in out
+    assert rows_in("out.csv") == [["0", "1"], ["1", "0"], ["2", "1"]]
+    comve("run", "mine.csv", "--set", world.setting("C"), "--no-airflow", "--output", "out.csv")
+    assert all("not food" in reason for _, reason in rows_in("out.csv"))
+    assert "--why needs" in comve("run", world.files("A")[0], "--why", "--set", world.setting("A"), status=2)
+
+
+def test_why_needs_no_writer_and_says_when_nothing_is_found(comve, world, tmp_path, monkeypatch):
+    models = "--set", world.setting("B", "entail"), "--set", f"evidence.embedding_model={world.folder / 'bert'}"
+    settings = (
+        *models,
+        "--set",
+        f"evidence.nli_model={world.folder / 'nli'}",
+        "--set",
+        "evidence.sources=[corpus:notes]",
+    )
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    texts = [Found(text, f"notes:{line}") for line, text in enumerate(["nails are heavy.", "nails are not food."])]
+    store_corpus(Lake("lake"), "notes", texts)
+    out = comve("solve", "ann eats nails.", "--why", *settings)
+    assert re.match(r"Best-fitting text: nails are not food\. \(\d+%; corpus:notes, notes:1\)", out)
+    out = comve("solve", "bob eats ropes.", "--why", *settings)
+    assert out == "No reason was found.\n\nNo relevant text was found for: bob eats ropes.\n"
+    Path("mine.csv").write_text("statement\nann eats nails.\nbob eats ropes.\n")
+    record = comve("run", "mine.csv", "--why", *settings, "--no-airflow", "--json")
+    assert rows_in(record["answer_file"]) == [["0", "nails are not food."], ["1", ""]]
+
+
 def test_a_users_table_needs_no_answers_and_its_ids_stay_text(comve, world):
     Path("mine.csv").write_text("ID;Statement 1;Statement 2\n=1+1;ann eats rice.;ann eats nails.\n-4;ropes;ropes\n")
     out = comve("run", "mine.csv", "--set", world.setting("A"), "--no-airflow", "--output", "out.csv")
@@ -115,7 +150,7 @@ def test_solve_chooses_or_writes_a_reason(comve, world):
         (["A.", " "], "statement 2 is empty"),
         (["A.", "--reason", "B."], "the reasons number 1"),
         (["A.", "--reason", "B.", "--why"], "only one of them"),
-        (["A.", "--why"], "no model is packaged for subtask C"),
+        (["A.", "--why"], "no model is packaged for subtask B"),
     ],
 )
 def test_solve_refuses_what_is_no_problem(comve, arguments, message):

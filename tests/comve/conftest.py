@@ -6,7 +6,15 @@ from itertools import product
 
 import pytest
 import torch
-from transformers import BertConfig, BertModel, BertTokenizer, T5Config, T5ForConditionalGeneration
+from transformers import (
+    BertConfig,
+    BertModel,
+    BertTokenizer,
+    DebertaV2Config,
+    DebertaV2ForSequenceClassification,
+    T5Config,
+    T5ForConditionalGeneration,
+)
 
 from winohunt.comve.reading import read_examples
 from winohunt.comve.training.folder import train_model
@@ -15,7 +23,7 @@ from winohunt.comve.training.plans import Options, make_plan, training_rows
 EATERS = ["ann", "bob", "the cat", "my old dog"]
 FOODS = ["bread", "rice", "soup", "cheese"]
 TOOLS = ["nails", "hammers", "ropes", "ladders"]
-OTHER_WORDS = ["eats", "are", "not", "food", "heavy", "cheap", "."]
+OTHER_WORDS = ["eats", "are", "not", "food", "heavy", "cheap", ".", "does", "eat"]
 HEADINGS = {
     "A": ["id", "sent0", "sent1"],
     "B": ["id", "FalseSent", "OptionA", "OptionB", "OptionC"],
@@ -45,9 +53,21 @@ class World:
         torch.manual_seed(0)
         bert = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 64}
         t5 = {"d_model": 32, "d_kv": 16, "d_ff": 64, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 0}
+        nli = DebertaV2Config(
+            vocab_size=len(words),
+            initializer_range=0.2,
+            pooler_hidden_size=32,
+            relative_attention=True,
+            share_att_key=True,
+            position_buckets=16,
+            pos_att_type=["c2p", "p2c"],
+            id2label=dict(enumerate(["contradiction", "entailment", "neutral"])),
+            **bert,
+        )
         for name, network in (
             ("bert", BertModel(BertConfig(vocab_size=len(words), initializer_range=0.2, **bert))),
             ("t5", T5ForConditionalGeneration(T5Config(vocab_size=len(words), eos_token_id=3, **t5))),
+            ("nli", DebertaV2ForSequenceClassification(nli)),
         ):
             network.save_pretrained(folder / name)
             tokenizer.save_pretrained(folder / name)
@@ -67,20 +87,23 @@ class World:
         return self.folder / f"{subtask}-{split}.csv", self.folder / f"{subtask}-{split}-answers.csv"
 
     def train(self, subtask, folder, limit=None, **changes):
-        own = {"base": str(self.folder / ("t5" if subtask == "C" else "bert")), "learning_rate": 0.01, "batch_size": 8}
-        options = Options(**own | changes)
+        base = "t5" if subtask == "C" else "nli" if changes.get("architecture") == "entail" else "bert"
+        options = Options(**{"base": str(self.folder / base), "learning_rate": 0.01, "batch_size": 8} | changes)
         given = (read_examples(*self.files(subtask, split)) for split in ("train", "dev"))
         rows, dev = training_rows(*given, limit, options.seed)
         return train_model(make_plan(rows, options), rows, dev, folder)
 
-    def model(self, subtask):
-        """The folder of a model that has learnt the world."""
-        if subtask not in self._trained:
-            self._trained[subtask] = self.train(subtask, self.folder / subtask, epochs=6)
-        return self.folder / subtask
+    def model(self, subtask, architecture=None):
+        """The folder of a model that has learnt the world. By default it is `lora` in A and B."""
+        folder = self.folder / f"{subtask}-{architecture}"
+        if folder not in self._trained:
+            epochs = 12 if architecture == "entail" else 6
+            self._trained[folder] = self.train(subtask, folder, epochs=epochs, architecture=architecture)
+        return folder
 
-    def setting(self, subtask):
-        return f"models.{subtask.lower()}={self.model(subtask)}"
+    def setting(self, subtask, architecture=None):
+        subtask = "A" if subtask == "S" else subtask
+        return f"models.{subtask.lower()}={self.model(subtask, architecture)}"
 
 
 @pytest.fixture(scope="session")

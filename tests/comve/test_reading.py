@@ -76,6 +76,8 @@ def test_answers_join_by_id_however_they_are_saved(read, answers):
         ("sent0,sent1,label,answer\nA b.,C d.,0,B\n", None, "answer 'B' and label '0' differ"),
         ("sent0,sent1,sent2\nA.,B.,C.\n", None, "all hold statements"),
         ("statement,reason1,reason2\nA b.,C d.,\n", None, "the reasons number 1"),
+        ("statement,answer\nA b.,yes\n", None, "answer 'yes' is no verdict; give 1 or 'against common sense'"),
+        ("statement,answer,label\nA b.,makes sense,1\n", None, "differ; keep one"),
         ("id,sent0,sent1\n", None, "holds no problems"),
         ("id,one,two\n1,A b.,C d.\n", None, "the columns are 'id', 'one', 'two'; give"),
         (f"statement\n{'word ' * 2001}\n", None, "past the limit of 2,000 words"),
@@ -111,13 +113,33 @@ def test_reasons_may_be_columns_or_a_list(read, tmp_path):
     assert read_examples(tmp_path / "a.xlsx").rows == (official,)
 
 
-def test_a_statement_alone_is_subtask_c(read):
+def test_the_official_column_of_a_statement_alone_is_subtask_c(read):
     (row,) = read("id,FalseSent\n1,He ate nails.\n", '1,"No food; hard, too.",,They hurt.\n').rows
     assert (row.problem.subtask, row.label, row.references) == ("C", None, ("No food; hard, too.", "They hurt."))
 
 
+@pytest.mark.parametrize(
+    ("data", "answers", "subtask", "label"),
+    [
+        ("id,FalseSent\n1,A b.\n", None, "C", None),
+        ("statement\nA b.\n", None, "S", None),
+        ("text,label\nA b.,1\n", None, "S", 1),
+        ("sentence,answer\nA b.,Makes sense\n", None, "S", 0),
+        ("id,statement\n1,A b.\n", "1,1\n", "S", 1),
+        ("id,statement\n1,A b.\n", "1,against common sense\n", "S", 1),
+        ("statement,reference1\nA b.,Hard.\n", None, "C", None),
+        ("statement,answer\nA b.,It is no food.\n", None, "C", None),
+        ("id,statement\n1,A b.\n", "1,It is no food.,It is hard.,\n", "C", None),
+        ("id,statement\n1,A b.\n", "id,reference1\n1,Hard.\n", "C", None),
+    ],
+)
+def test_single_statements_are_judged_unless_the_file_asks_for_reasons(read, data, answers, subtask, label):
+    (row,) = read(data, answers).rows
+    assert (row.problem.subtask, row.problem.text, row.label) == (subtask, "A b.", label)
+
+
 def test_one_file_holds_one_subtask(read):
-    with pytest.raises(InputError, match="line 2: this is subtask C, unlike line 1"):
+    with pytest.raises(InputError, match="line 2: this is subtask S, unlike line 1"):
         read('{"sent0": "A.", "sent1": "B."}\n{"statement": "A."}\n', name="mixed.jsonl")
 
 

@@ -1,3 +1,4 @@
+import json
 import shutil
 from dataclasses import replace
 
@@ -5,16 +6,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from winohunt.comve.evidence import judge, verdict
 from winohunt.comve.models.card import find_model
 from winohunt.comve.reading import Example, collection_tables, read_examples
 from winohunt.comve.solving import asked_problem, solve_problem
-from winohunt.comve.tables import METRICS, NEIGHBOURS, PREDICTIONS, REASONS, SCORES, NeighbourRow, ProblemRow
+from winohunt.comve.tables import METRICS, NEIGHBOURS, PREDICTIONS, REASONS, SCORES, NeighbourRow, ProblemRow, ReasonRow
 from winohunt.comve.task import TASK
 from winohunt.errors import InputError
 from winohunt.hunting.corpora import store_corpus
 from winohunt.hunting.snippet import Found
 from winohunt.lake.snapshots import read_blob
 from winohunt.lake.store import Lake
+from winohunt.models.hub import resolve_model
 from winohunt.pipeline.gate import check_tables
 from winohunt.pipeline.job import read_job
 from winohunt.pipeline.request import job_for_params
@@ -63,12 +66,45 @@ def test_a_statement_past_the_window_is_cut_and_marked(world):
     assert tables["scores"]["is_truncated"].to_pylist() == [True, True, False, False]
 
 
-def test_one_statement_is_judged_by_itself(world):
+def solved(world, setting, statement, *reasons):
+    return solve_problem(asked_problem([statement], reasons, False), "default", [setting], Lake(world.folder))
+
+
+@pytest.mark.parametrize("architecture", [None, "entail"])
+def test_one_statement_is_judged_by_itself(world, architecture):
     def judged(statement):
-        return solve_problem(asked_problem([statement], [], False), "default", [world.setting("A")], Lake(world.folder))
+        return solved(world, world.setting("A", architecture), statement)
 
     assert (judged("ann eats nails.").answer, judged("ann eats rice.").answer) == (0, None)
     assert judged("ann eats nails.").probabilities[0] > 0.7 > 0.3 > judged("ann eats rice.").probabilities[0]
+
+
+def test_denying_nonsense_makes_sense(world):
+    assert solved(world, world.setting("A", "entail"), "the cat does not eat nails.").answer is None
+
+
+def test_the_answer_is_none_of_these_when_no_reason_fits(world):
+    setting, wrong = world.setting("B", "entail"), ("nails are heavy.", "rice are cheap food.")
+    none = solved(world, setting, "ann eats nails.", *wrong)
+    assert (none.answer, none.answer_text, len(none.probabilities)) == (None, "none of these", 2)
+    assert solved(world, setting, "ann eats nails.", *wrong, "nails are not food.").answer == 2
+
+
+def test_a_card_without_a_scale_or_a_score_of_none_gives_the_raw_scores(world, tmp_path):
+    old = shutil.copytree(world.model("B"), tmp_path / "old")
+    card = json.loads((old / "comve.json").read_text())
+    scale, _ = card.pop("scale"), card.pop("none_score")
+    (old / "comve.json").write_text(json.dumps(card))
+    rows = read_examples(*world.files("B")).rows
+    raw, scaled = (tables_of(world, rows, *more)["scores"]["score"].to_pylist() for more in ([f"models.b={old}"], []))
+    assert scale != 1
+    assert [each * scale for each in raw] == pytest.approx(scaled)
+    assert solved(world, f"models.b={old}", "ann eats nails.", "nails are heavy.", "rice are cheap.").answer is not None
+
+
+def test_reasons_that_were_stored_without_a_source_still_open():
+    stored = REASONS.to_arrow([ReasonRow("p", "No food.", 0.5)]).drop_columns(["source", "address", "licence"])
+    assert REASONS.from_arrow(stored) == [ReasonRow("p", "No food.", 0.5)]
 
 
 def test_a_dag_runs_parameters_become_a_job(world, tmp_path):
@@ -107,23 +143,33 @@ def test_the_gate_refuses_damaged_tables(world, subtask, table, damage, check):
     assert [each for each in verdict.checks if not each.success and check in each.check]
 
 
-def test_evidence_gives_the_nearest_sentences_with_their_verdicts(world, tmp_path, monkeypatch):
+def test_evidence_gives_only_relevant_sentences_with_their_verdicts(world, tmp_path, monkeypatch):
     world.model("A")
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     lake = Lake(tmp_path / "lake")
     texts = ["Nobody eats nails.", "Ann eats rice every day.", "Ann sold her boat.", "Rain fell.", "Rice is a town."]
     store_corpus(lake, "notes", [Found(text, f"notes:{line}", None, "CC0") for line, text in enumerate(texts)])
     rows = pairs(["Ann eats rice.", "Bob eats nails."], ["???", "Unheard of"])
-    tables = tables_of(world, rows, "evidence.sources=[corpus:notes]", "evidence.limit=2", lake=lake)
+    tables = tables_of(world, rows, "evidence.sources=[corpus:notes]", lake=lake)
     found = NEIGHBOURS.from_arrow(tables["neighbours"])
-    assert [(row.statement, row.rank) for row in found] == [(0, 0), (0, 1), (1, 0), (1, 1)]
-    assert [(row.text, row.address, row.source, row.licence, row.verdict) for row in found[::2]] == [
+    assert [(row.text, row.address, row.source, row.licence, row.verdict) for row in found] == [
         (texts[1], "notes:1", "corpus:notes", "CC0", "entailment"),
         (texts[0], "notes:0", "corpus:notes", "CC0", "contradiction"),
     ]
     assert tables["predictions"] == tables_of(world, rows)["predictions"]
-    settings = TASK.settings.model_validate({"evidence": {"sources": ["corpus:notes"], "limit": 2}})
+    settings = TASK.settings.model_validate({"evidence": {"sources": ["corpus:notes"]}})
     assert check_tables(TASK, tables, settings).success
+    unfloored = tables_of(
+        world, rows, "evidence.sources=[corpus:notes]", "evidence.floor=0", "evidence.limit=2", lake=lake
+    )
+    assert unfloored["neighbours"]["rank"].to_pylist() == [0, 1, 0, 1]
+    assert not check_tables(TASK, unfloored, settings).success
+
+
+def test_another_person_doing_the_same_is_no_contradiction():
+    pairs = [("He drank a glass of water.", "She drank a glass of water."), ("He drank no water.", "She drank water.")]
+    chances = judge(pairs, resolve_model(TASK.settings().evidence.nli_model))
+    assert [verdict(*each) for each in chances] == ["entailment", "contradiction"]
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ from winohunt.comve.models.card import find_model, read_card
 from winohunt.comve.models.loading import open_model
 from winohunt.comve.models.paper import PairNetwork
 from winohunt.comve.reading import read_examples
-from winohunt.comve.training import paper, ranker
+from winohunt.comve.training import entail, paper, ranker
 from winohunt.comve.training.paper import fold_rows
 from winohunt.comve.training.plans import Options, make_plan, training_rows
 from winohunt.errors import InputError
+from winohunt.models import lora
 from winohunt.models.hub import resolve_model
-from winohunt.winograd.training import lora
 
 
 def contents(folder):
@@ -53,6 +53,19 @@ def test_our_model_learns_and_its_folder_is_ready_to_package(world, subtask):
     ]
 
 
+@pytest.mark.parametrize(("subtask", "figure"), [("A", "alone_accuracy"), ("B", "none_found")])
+def test_an_nli_model_learns_to_rank_candidates_and_to_judge_each_alone(world, subtask, figure):
+    card = read_card(world.model(subtask, "entail"))
+    assert card.metric("accuracy").value == 1
+    assert card.metric(figure).value > 0.9
+
+
+def test_the_base_decides_the_default_architecture(world):
+    rows = read_examples(*world.files("A")).rows
+    bases = None, str(world.folder / "nli"), str(world.folder / "bert")
+    assert [make_plan(rows, Options(base=base)).architecture for base in bases] == ["entail", "entail", "lora"]
+
+
 def test_the_writer_beats_copying_the_statement(world):
     card = read_card(world.model("C"))
     assert card.metric("bleu").value > 50 > card.metric("copy_bleu").value
@@ -60,7 +73,11 @@ def test_the_writer_beats_copying_the_statement(world):
 
 @pytest.mark.parametrize(
     ("module", "options"),
-    [(ranker, {}), (ranker, {"precision": "bfloat16", "layers": 1}), (paper, {"architecture": "bert", "epochs": 1})],
+    [
+        (entail, {"architecture": "entail", "precision": "bfloat16"}),
+        (ranker, {"precision": "bfloat16", "layers": 1}),
+        (paper, {"architecture": "bert", "epochs": 1}),
+    ],
 )
 def test_a_stopped_training_resumes_to_the_same_bytes(world, tmp_path, monkeypatch, capsys, module, options):
     world.train("A", tmp_path / "whole", **options)
@@ -143,6 +160,7 @@ def test_the_papers_recipe_is_its_default(world):
     plan = make_plan(read_examples(*world.files("A")).rows, Options("bert-bigru"))
     assert plan.base.startswith("google-bert/bert-base-uncased@")
     assert (plan.epochs, plan.batch_size, plan.learning_rate) == (3, 8, 1e-5)
+    assert make_plan(read_examples(*world.files("A")).rows, Options("bigru")).learning_rate == 1e-3
 
 
 @pytest.mark.parametrize(

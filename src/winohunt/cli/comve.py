@@ -1,9 +1,10 @@
 """`winohunt comve`"""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -12,7 +13,8 @@ from winohunt.cli.options import DryRunOption, JsonOption, LakeOption, NoAirflow
 from winohunt.cli.outcome import figures_table, run_request
 from winohunt.comve.metrics import HEADLINES
 from winohunt.comve.models.card import Architecture
-from winohunt.comve.reading import read_examples
+from winohunt.comve.reading import read_dataset, read_examples
+from winohunt.comve.settings import PACKAGED
 from winohunt.comve.tables import ProblemRow
 from winohunt.comve.task import TASK
 from winohunt.comve.training.plans import Options, make_plan, training_rows
@@ -20,9 +22,13 @@ from winohunt.errors import InputError
 from winohunt.lake.collections import Source
 from winohunt.lake.store import Lake
 from winohunt.pipeline.request import make_request
+from winohunt.pipeline.settings import load_experiment
 from winohunt.tabular import DEFAULT_ENCODING
 from winohunt.tabular.reading import SCANNERS
 from winohunt.terminal import out, plain
+
+if TYPE_CHECKING:
+    from winohunt.comve.solving import Solution
 
 comve = typer.Typer(
     no_args_is_help=True,
@@ -37,7 +43,7 @@ _Experiment = Annotated[
     str, typer.Option("--experiment", metavar="NAME|FILE.toml", help="default, or a file of settings.")
 ]
 _Evidence = Annotated[
-    bool, typer.Option("--evidence", help="Find the embedded corpus's nearest sentences, with NLI verdicts.")
+    bool, typer.Option("--evidence", help="Find relevant sentences in the embedded corpus, with NLI verdicts.")
 ]
 _Format = Annotated[
     str | None,
@@ -56,6 +62,7 @@ def run(
     output: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Also write the official answer file here.", dir_okay=False)
     ] = None,
+    why: Annotated[bool, typer.Option("--why", help="Give a reason for each single statement (subtask C).")] = False,
     evidence: _Evidence = False,
     experiment: _Experiment = "default",
     overrides: SetOption = None,
@@ -67,7 +74,7 @@ def run(
     encoding: EncodingOption = DEFAULT_ENCODING,
     as_json: JsonOption = False,
 ) -> None:
-    """Answer a file of subtask A, B or C, publish a validated version, and write the official answer file.
+    """Answer a file of subtask A, B or C or of single statements, publish a version, and write the answer file.
 
     Example: winohunt comve run subtaskA_test_data.csv --answers subtaskA_gold_answers.csv
     """
@@ -76,7 +83,12 @@ def run(
     if output and not output.parent.is_dir():
         raise InputError(f"--output {output}: there is no folder {output.parent}; create it first")
     store, source = Lake(lake), Source(address=file, format=format, encoding=encoding, answers=answers)
-    request = make_request(TASK, store, source, collection, experiment, _settings(overrides, evidence))
+    overrides = _settings(overrides, evidence)
+    asks_why = why or load_experiment(TASK, experiment, overrides).settings.models.c != PACKAGED
+    task = replace(TASK, read=partial(read_dataset, asks_why=asks_why))
+    request = make_request(task, store, source, collection, experiment, overrides)
+    if why and (subtask := request.dataset.tables["problems"]["subtask"][0].as_py()) != "C":
+        raise InputError(f"--why needs a file of single statements, and {file} is subtask {subtask}; leave it out")
     if (path := run_request(store, request, no_airflow, dry_run, as_json)) and output:
         output.write_bytes(store.read_bytes(path))
 
@@ -88,7 +100,9 @@ def solve(
         list[str] | None,
         typer.Option("--reason", metavar="TEXT", help="Choose why the one statement makes no sense. Repeat it."),
     ] = None,
-    why: Annotated[bool, typer.Option("--why", help="Write the reason, with the model in models.c.")] = False,
+    why: Annotated[
+        bool, typer.Option("--why", help="Find the reason, or write it with the model in models.c.")
+    ] = False,
     evidence: _Evidence = False,
     experiment: _Experiment = "default",
     overrides: SetOption = None,
@@ -102,20 +116,34 @@ def solve(
     from winohunt.comve.solving import asked_problem, solve_problem
 
     problem = asked_problem(statements, reasons or [], why)
-    solution = solve_problem(problem, experiment, _settings(overrides, evidence), Lake(lake))
+    overrides = _settings(overrides, evidence)
+    solution = solve_problem(problem, experiment, overrides, Lake(lake))
     if as_json:
         print(json.dumps(asdict(solution)))
         return
+    out.print(plain(_verdict(solution)), soft_wrap=True)
+    if load_experiment(TASK, experiment, overrides).settings.evidence.sources:
+        _show_evidence(problem, solution)
+
+
+def _verdict(solution: "Solution") -> str:
     sureness = "a tie" if solution.is_tie else f"{solution.confidence:.0%}"
-    out.print(plain(f"{_verdict(problem, solution.answer)}: {solution.answer_text} ({sureness})"), soft_wrap=True)
-    for row in solution.evidence:
-        if row.rank == 0:
-            out.print(plain(f"\nNearest to: {problem.statements[row.statement]}", "bold"), soft_wrap=True)
-        out.print(plain(f"  {row.verdict:<13} {row.text} ({row.source}, {row.address})"), soft_wrap=True)
+    if solution.origin:
+        return f"Best-fitting text: {solution.answer_text} ({sureness}; {solution.origin})"
+    if solution.subtask != "A":
+        return f"Reason: {solution.answer_text} ({sureness})" if solution.confidence else "No reason was found."
+    return (
+        f"{'Makes sense' if solution.answer is None else 'Against common sense'}: {solution.answer_text} ({sureness})"
+    )
 
 
-def _verdict(problem: ProblemRow, answer: int | None) -> str:
-    return "Reason" if problem.text else "Makes sense" if answer is None else "Against common sense"
+def _show_evidence(problem: ProblemRow, solution: "Solution") -> None:
+    for place, statement in enumerate(problem.statements):
+        rows = [row for row in solution.evidence if row.statement == place]
+        heading = "Nearest to" if rows else "No relevant text was found for"
+        out.print(plain(f"\n{heading}: {statement}", "bold"), soft_wrap=True)
+        for row in rows:
+            out.print(plain(f"  {row.verdict:<13} {row.text} ({row.source}, {row.address})"), soft_wrap=True)
 
 
 @comve.command()
@@ -126,19 +154,17 @@ def train(
     answers: _Answers = None,
     dev_answers: Annotated[str | None, typer.Option(metavar="FILE", help="The answers of --dev.")] = None,
     architecture: Annotated[
-        Architecture | None, typer.Option(help="[default: lora for A and B, seq2seq for C; the rest are the paper's]")
+        Architecture | None, typer.Option(help="[default: entail, or lora if --base is no NLI model; seq2seq for C]")
     ] = None,
     base: Annotated[str | None, typer.Option(metavar="MODEL", help="A Hugging Face name or a folder.")] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="[default: 1; 3 for the paper's]")] = None,
     limit: Annotated[int | None, typer.Option(min=1, help="Train on this many rows, drawn at random.")] = None,
     dev_limit: Annotated[int | None, typer.Option(min=1, help="Measure on the first so many dev rows.")] = None,
-    precision: Annotated[Literal["float32", "bfloat16"], typer.Option(help="Of lora's frozen weights.")] = "float32",
-    learning_rate: Annotated[
-        float | None, typer.Option(help="[default: 4e-4; 1e-5 for the paper's; 3e-4 in C]")
-    ] = None,
-    batch_size: Annotated[int | None, typer.Option(min=1, help="[default: 24; 8 for the paper's; 32 in C]")] = None,
-    layers: Annotated[int | None, typer.Option(min=1, help="The top layers that lora adapts. [default: 14]")] = None,
-    rank: Annotated[int | None, typer.Option(min=1, help="lora's rank. [default: 8]")] = None,
+    precision: Annotated[Literal["float32", "bfloat16"], typer.Option(help="Of the frozen weights.")] = "float32",
+    learning_rate: Annotated[float | None, typer.Option(help="[default: the architecture's]")] = None,
+    batch_size: Annotated[int | None, typer.Option(min=1, help="[default: the architecture's]")] = None,
+    layers: Annotated[int | None, typer.Option(min=1, help="The top layers to adapt. [default: 16; lora 14]")] = None,
+    rank: Annotated[int | None, typer.Option(min=1, help="The adapter's rank. [default: 16; lora 8]")] = None,
     folds: Annotated[int, typer.Option(min=1, help="Train the paper's k-fold ensemble of this many models.")] = 1,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Decides the sample, the order and the start.")] = 0,
     format: _Format = None,

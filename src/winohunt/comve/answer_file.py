@@ -28,7 +28,7 @@ def write_answer_file(lake: Lake, version: str) -> str:
 def _answer(row: PredictionRow, subtask: Subtask) -> str:
     if row.answer is None:
         return row.answer_text
-    return str(row.answer) if subtask == "A" else chr(ord("A") + row.answer)
+    return str(row.answer) if subtask in ("A", "S") else chr(ord("A") + row.answer)
 
 
 def _as_text(cell: str) -> str:

@@ -40,7 +40,12 @@ def _confusion_differs(frames: Frames, _: Settings) -> "Series":
 def _misplaced_neighbours(frames: Frames, settings: Settings) -> "Series":
     rows, evidence = frames["neighbours"], settings.evidence
     found = rows.groupby(["problem_id", "statement"])["rank"].transform("size")
-    return ~rows["source"].isin(evidence.sources) | (rows["rank"] >= found) | (found > evidence.limit)
+    return (
+        ~rows["source"].isin(evidence.sources)
+        | (rows["rank"] >= found)
+        | (found > evidence.limit)
+        | (rows["similarity"] < evidence.floor)
+    )
 
 
 CHECKS = (
@@ -51,5 +56,9 @@ CHECKS = (
     Check(REASONS, "has a row for each problem of subtask C", _reasons_missing),
     Check(PREDICTIONS, "answer_text is the chosen candidate or the written reason", _wrong_texts),
     Check(METRICS, "the confusion matrix agrees with the predictions", _confusion_differs),
-    Check(NEIGHBOURS, "are ranked from 0, within evidence.limit, and come from its sources", _misplaced_neighbours),
+    Check(
+        NEIGHBOURS,
+        "are ranked from 0, within evidence.limit and evidence.floor, and come from its sources",
+        _misplaced_neighbours,
+    ),
 )

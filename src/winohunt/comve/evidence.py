@@ -1,61 +1,60 @@
-"""The corpus sentences nearest to each statement: shortlisted by BM25, ordered by embeddings, and judged by NLI."""
+"""The corpus sentences that are relevant to each statement, with an NLI model's verdict on each."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator, Sequence
 from typing import Literal
 
-import torch
-
-from winohunt.comve.models.encoding import embed, encode, infer
-from winohunt.comve.models.ranker import load_encoder
+from winohunt.comve.retrieval import nearest_first, shortlists
 from winohunt.comve.settings import Settings
 from winohunt.comve.tables import NeighbourRow, ProblemRow
-from winohunt.hunting.corpora import open_corpus
-from winohunt.hunting.snippet import Found
 from winohunt.lake.store import Lake
 from winohunt.models.entailment import load_entailment
 from winohunt.models.hub import ModelRef
 from winohunt.pipeline.graph import Setup
 
+_PERSON = re.compile(r"\b(?:i|you|he|she|we|they|me|him|us|them)\b(?!['’])", re.IGNORECASE)
+_POSSESSOR = re.compile(r"\b(?:my|your|his|her|our|their)\b(?= \w)", re.IGNORECASE)
+
 
 def find_neighbours(problems: Sequence[ProblemRow], setup: Setup[Settings], lake: Lake) -> Iterator[NeighbourRow]:
     evidence = setup.settings.evidence
-    indexes = {source: open_corpus(lake, setup.inputs[source]) for source in evidence.sources}
-    found: dict[tuple[str, str], tuple[str, Found]] = {}
-    for statement in dict.fromkeys(each for problem in problems for each in problem.statements):
-        for source, index in indexes.items():
-            for passage in index.sharing_words(statement, evidence.shortlist):
-                found.setdefault((passage.text, statement), (source, passage))
-    if not found:
-        return
-    similarity = dict(zip(found, _similarities(list(found), setup.models["embedding"]), strict=True))
-    nearest = _nearest(similarity, evidence.limit)
-    kept = [pair for pairs in nearest.values() for pair in pairs]
-    verdicts = dict(zip(kept, load_entailment(setup.models["nli"]).judge(kept), strict=True))
+    statements = [each for problem in problems for each in problem.statements]
+    offered = shortlists(statements, {each: setup.inputs[each] for each in evidence.sources}, evidence.shortlist, lake)
+    kept = {
+        statement: [each for each in nearest[: evidence.limit] if each.similarity >= evidence.floor]
+        for statement, nearest in nearest_first(offered, setup.models["embedding"]).items()
+    }
+    pairs = [(each.passage.text, statement) for statement, nearest in kept.items() for each in nearest]
+    chances = dict(zip(pairs, judge(pairs, setup.models["nli"]), strict=True))
     for problem in problems:
         for place, statement in enumerate(problem.statements):
-            for rank, pair in enumerate(nearest.get(statement, [])):
-                source, passage = found[pair]
-                where = passage.text, source, passage.address, passage.licence
-                judged = similarity[pair], _verdict(*verdicts[pair]), *verdicts[pair]
-                yield NeighbourRow(problem.problem_id, place, rank, *where, *judged)
+            for rank, near in enumerate(kept[statement]):
+                passage, chance = near.passage, chances[near.passage.text, statement]
+                where = passage.text, near.source, passage.address, passage.licence
+                yield NeighbourRow(problem.problem_id, place, rank, *where, near.similarity, verdict(*chance), *chance)
 
 
-def _similarities(pairs: Sequence[tuple[str, str]], model: ModelRef) -> list[float]:
-    tokenizer, network = load_encoder(model)
-    encoded = encode(tokenizer, network, [text for pair in pairs for text in pair])
-    vectors = infer("Comparing texts", encoded, lambda batch: embed(tokenizer, network, batch))
-    return torch.cosine_similarity(vectors[::2], vectors[1::2]).clamp(-1, 1).tolist()
+def judge(pairs: Sequence[tuple[str, str]], model: ModelRef) -> list[tuple[float, float]]:
+    """For each text and statement, the probabilities that the text entails it and that it contradicts it.
+
+    An NLI model assumes that both describe one scene, so it calls any other person or event a contradiction.
+    To curb that, pronouns become "someone", and a contradiction must hold in both directions.
+    """
+    if not pairs:
+        return []
+    forward = [(_impersonal(text), _impersonal(statement)) for text, statement in pairs]
+    chances = load_entailment(model).judge([*forward, *((statement, text) for text, statement in forward)])
+    return [
+        (entailment, min(contradiction, backward))
+        for (entailment, contradiction), (_, backward) in zip(chances[: len(pairs)], chances[len(pairs) :], strict=True)
+    ]
 
 
-def _nearest(similarity: Mapping[tuple[str, str], float], limit: int) -> dict[str, list[tuple[str, str]]]:
-    nearest: dict[str, list[tuple[str, str]]] = {}
-    for text, statement in sorted(similarity, key=lambda pair: (-similarity[pair], pair)):
-        if len(pairs := nearest.setdefault(statement, [])) < limit:
-            pairs.append((text, statement))
-    return nearest
+def _impersonal(text: str) -> str:
+    return _POSSESSOR.sub("their", _PERSON.sub("someone", text))
 
 
-def _verdict(entailment: float, contradiction: float) -> Literal["entailment", "neutral", "contradiction"]:
+def verdict(entailment: float, contradiction: float) -> Literal["entailment", "neutral", "contradiction"]:
     if 1 - entailment - contradiction >= max(entailment, contradiction):
         return "neutral"
     return "entailment" if entailment > contradiction else "contradiction"

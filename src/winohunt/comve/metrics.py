@@ -12,6 +12,9 @@ from winohunt.evaluation.tables import MetricRow
 HEADLINES = {
     "accuracy": "Right",
     "alone_accuracy": "Statements judged right by themselves",
+    "negated_accuracy": "Negated statements judged right (labelled by rule)",
+    "none_found": '"None of these" when the right reason is removed',
+    "none_mistaken": '"None of these" although the right reason is there',
     "ties": "Ties",
     "bleu": "BLEU",
     "copy_bleu": "BLEU of copying the statement",
@@ -35,11 +38,11 @@ def predict(
         place = row.position, row.problem_id, row.group_id
         if written := reasons.get(row.problem_id):
             return PredictionRow(*place, None, written.reason, written.confidence, False, None, None)
-        texts, own = candidates[row.problem_id], probabilities[row.problem_id]
-        choice = choose([own[candidate] for candidate in range(len(texts))], texts)
+        texts, chances = candidates[row.problem_id], probabilities[row.problem_id]
+        choice = choose([chances[candidate] for candidate in range(len(texts))], texts)
         answer = choice.candidate
         is_correct = None if row.label is None else answer == row.label
-        return PredictionRow(*place, answer, texts[answer], own[answer], choice.is_tie, row.label, is_correct)
+        return PredictionRow(*place, answer, texts[answer], chances[answer], choice.is_tie, row.label, is_correct)
 
     return list(map(prediction, labels))
 

@@ -26,7 +26,7 @@ _ANSWERS_HEADER = Header(
 
 @dataclass(frozen=True, slots=True)
 class Example:
-    """A row of a file. Repeated problems stay as rows of their own."""
+    """A row of a file. A repeated problem is a separate row each time."""
 
     problem: ProblemRow
     label: int | None = None
@@ -59,15 +59,25 @@ def example_rows(examples: Sequence[Example]) -> tuple[list[ProblemRow], list[La
 
 
 def read_examples(
-    source: str | Path, answers: str | Path | None = None, format: str | None = None, encoding: str = DEFAULT_ENCODING
+    source: str | Path,
+    answers: str | Path | None = None,
+    format: str | None = None,
+    encoding: str = DEFAULT_ENCODING,
+    asks_why: bool = False,
 ) -> Examples:
-    """Each of `source` and `answers` is a file or an address. `format` is that of `source`."""
+    """Each of `source` and `answers` is a file or an address. `format` is that of `source`.
+
+    A file of single statements is read as subtask C if `asks_why` is set, or if its answers are written reasons.
+    """
     file = _open(source, encoding)
+    rows = list(SCANNERS[_format(file, format)](file, columns.HEADER))
+    answers_file = None if answers is None else _open(answers, encoding)
+    asks_why = asks_why or _holds_reasons(rows, answers_file)
     read: list[tuple[Row, Example]] = []
     once = _id_reader()
 
     def parse(row: Row) -> None:
-        problem = columns.read_problem(row)
+        problem = columns.read_problem(row, asks_why)
         first, earlier = read[0] if read else (row, Example(problem))
         if problem.subtask != earlier.problem.subtask:
             raise RowError(f"this is subtask {problem.subtask}, unlike {first.place}; give each subtask its own file")
@@ -75,17 +85,24 @@ def read_examples(
             raise RowError(f"only one of this row and {first.place} has an id; give every row one, or none")
         read.append((row, _answered(Example(problem, source_id=once(row) or None), row, columns.first_number(row))))
 
-    parse_each(file, SCANNERS[_format(file, format)](file, columns.HEADER), parse)
+    parse_each(file, rows, parse)
     if not read:
         raise file.refusal("the file holds no problems; add one a row")
     examples = [example for _, example in read]
-    if answers is not None:
+    if answers_file is not None:
         if examples[0].source_id is None:
             raise file.refusal("the rows have no ids, by which answers are joined; add the column id")
-        examples = _joined({row.key("id"): (row, example) for row, example in read}, file, _open(answers, encoding))
+        examples = _joined({row.key("id"): (row, example) for row, example in read}, file, answers_file)
     unread = [] if any(each.is_answered for each in examples) else unread_answers(read[0][0])
     doubts = tuple(f"{file.name}: {doubt}" for doubt in (*_doubts(read), *unread))
     return Examples(file.path.stem, file_sha256(file.path), tuple(examples), doubts)
+
+
+def _holds_reasons(rows: Sequence[Row | BadRow], answers: UserFile | None) -> bool:
+    if not any(isinstance(row, Row) and columns.subtask_of(row.cells) == "S" for row in rows):
+        return False
+    answer_rows = _answer_rows(answers, ["answer", "second", "third"]) if answers else ()
+    return any(isinstance(row, Row) and columns.holds_reason(row) for row in (*rows, *answer_rows))
 
 
 def _open(source: str | Path, encoding: str) -> UserFile:
@@ -139,7 +156,8 @@ def _joined(asked: Mapping[str, tuple[Row, Example]], data: UserFile, file: User
         return key, example
 
     subtask = next(iter(asked.values()))[1].problem.subtask
-    answered = dict(parse_each(file, _answer_rows(file, subtask), parse))
+    official = ["reference1", "reference2", "reference3"] if subtask == "C" else ["label"]
+    answered = dict(parse_each(file, _answer_rows(file, official), parse))
     if missing := [key for key in asked if key not in answered]:
         more = f", nor for {len(missing) - 1:,} more" if len(missing) > 1 else ""
         where = f"{data.name}, {asked[missing[0]][0].place}"
@@ -147,11 +165,11 @@ def _joined(asked: Mapping[str, tuple[Row, Example]], data: UserFile, file: User
     return [answered[key] for key in asked]
 
 
-def _answer_rows(file: UserFile, subtask: Subtask) -> Iterator[Row | BadRow]:
+def _answer_rows(file: UserFile, headings: Sequence[str]) -> Iterator[Row | BadRow]:
+    """`headings` names the columns after the id, in a file that has no header."""
     if (format := _format(file, None)) not in ("csv", "tsv"):
         return SCANNERS[format](file, _ANSWERS_HEADER)
-    official = ["reference1", "reference2", "reference3"] if subtask == "C" else ["label"]
-    return headless.scan(file, _ANSWERS_HEADER, ["id", *official])
+    return headless.scan(file, _ANSWERS_HEADER, ["id", *headings])
 
 
 def _doubts(read: Sequence[tuple[Row, Example]]) -> Iterator[str]:
@@ -168,8 +186,8 @@ def collection_tables(examples: Sequence[Example]) -> Tables:
     return {PROBLEMS.name: PROBLEMS.to_arrow(problems), LABELS.name: LABELS.to_arrow(labels)}
 
 
-def read_dataset(source: Source) -> Dataset:
-    examples = read_examples(source.address, source.answers, source.format, source.encoding)
+def read_dataset(source: Source, asks_why: bool = False) -> Dataset:
+    examples = read_examples(source.address, source.answers, source.format, source.encoding, asks_why)
     for warning in examples.warnings:
         warn(warning)
     return Dataset(examples.name, examples.sha256, collection_tables(examples.rows))

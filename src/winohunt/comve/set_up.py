@@ -1,10 +1,9 @@
-"""Checks a run's settings against the world, and pins all that they name. It writes nothing."""
+"""Checks a run's settings, and pins the models and corpora that they name. It writes nothing."""
 
 from pathlib import Path
-from typing import get_args
 
-from winohunt.comve.models.card import PACKAGED_MODELS, find_model, training_text
-from winohunt.comve.settings import PACKAGED, EvidenceSettings, Settings
+from winohunt.comve.models.card import find_model, has_model, read_card, training_text
+from winohunt.comve.settings import EvidenceSettings, Settings
 from winohunt.comve.tables import PROBLEMS, Subtask
 from winohunt.errors import InputError
 from winohunt.hunting.corpora import open_corpus, pin
@@ -18,12 +17,22 @@ from winohunt.models.nli_labels import label_places
 from winohunt.pipeline.graph import Setup
 from winohunt.terminal import warn
 
+_TRAINED: tuple[Subtask, ...] = ("A", "B", "C")
+
 
 def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings]:
     problems = PROBLEMS.from_arrow(collection[PROBLEMS.name])
     subtask = problems[0].subtask
     inputs = _pin_corpora(settings.evidence, lake)
-    models = find_model(subtask, getattr(settings.models, subtask.lower()))
+    if subtask == "C" and not has_model("C", settings.models.c):
+        models = find_model("B", settings.models.b) | {"retriever": resolve_model(settings.evidence.embedding_model)}
+        inputs = inputs or {"embedded": pin(lake, "embedded")}
+    elif subtask == "S":
+        models = find_model("A", settings.models.a)
+        if read_card(Path(models["model"].location)).alone is None:
+            raise InputError("models.a: the paper's models compare two statements; give two, or use the default model")
+    else:
+        models = find_model(subtask, getattr(settings.models, subtask.lower()))
     if seen := count_trained_on(Path(models["model"].location), map(training_text, problems)):
         warn(f"the model was trained on {seen:,} of these problems, so accuracy on them is too high")
     models |= _evidence_models(settings.evidence)
@@ -35,9 +44,9 @@ def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings
 
 def fetch(settings: Settings, lake: Lake) -> None:
     models = [*_evidence_models(settings.evidence).values()]
-    for subtask in get_args(Subtask):
+    for subtask in _TRAINED:
         name = getattr(settings.models, subtask.lower())
-        if name != PACKAGED or (PACKAGED_MODELS / subtask).exists():
+        if has_model(subtask, name):
             models += find_model(subtask, name).values()
     for model in models:
         fetch_model(model)

@@ -11,11 +11,11 @@ PACKAGED = "packaged"
 
 class Models(Section):
     a: str = PACKAGED
-    """Subtask A's model: `packaged`, or a folder that `winohunt comve train` wrote."""
+    """The model for subtask A and single statements: `packaged`, or a folder that `winohunt comve train` wrote."""
     b: str = PACKAGED
     """The same for subtask B."""
     c: str = PACKAGED
-    """The same for subtask C, for which none is packaged."""
+    """The same for subtask C, where `packaged` has B's model choose among retrieved texts."""
     precision: Literal["float32", "auto", "bfloat16"] = "float32"
     """`auto` does an encoder's matrix products in bfloat16 where the hardware has it."""
 
@@ -25,6 +25,8 @@ class EvidenceSettings(Section):
     """Where to look for sentences near each statement: `embedded` or `corpus:NAME`. By default, nowhere."""
     limit: int = Field(default=3, ge=1, le=100)
     """The most sentences that are kept for a statement."""
+    floor: float = Field(default=0.6, ge=0, le=1)
+    """The least similarity to the statement that a kept sentence has."""
     shortlist: int = Field(default=20, ge=1, le=1000)
     """How many sentences each source offers for a statement, by BM25."""
     embedding_model: str = "sentence-transformers/all-MiniLM-L6-v2"

@@ -4,22 +4,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from scipy.special import expit
-
 from winohunt.comve.columns import make_problem
+from winohunt.comve.models.calibrated import chance_of_none
 from winohunt.comve.models.card import read_card
 from winohunt.comve.reading import Example, collection_tables
-from winohunt.comve.tables import NEIGHBOURS, PREDICTIONS, SCORES, NeighbourRow, ProblemRow, Subtask
+from winohunt.comve.tables import NEIGHBOURS, PREDICTIONS, REASONS, SCORES, NeighbourRow, ProblemRow, Subtask
 from winohunt.comve.task import TASK
 from winohunt.errors import InputError
 from winohunt.lake.store import Lake
 from winohunt.pipeline.settings import load_experiment
 from winohunt.pipeline.walk import compute_tables
 
+NONE_OF_THESE = "none of these"
+
 
 @dataclass(frozen=True)
 class Solution:
-    """As in `predictions`. For one statement by itself, `answer` is 0 if it is against common sense, else None."""
+    """The fields are those of `predictions`, with two exceptions.
+
+    For a single statement, `answer` is 0 if it is against common sense and None if not, and `probabilities` holds
+    the probability that it is. In B, `answer` is None if no reason fits. `origin` names a retrieved reason's source.
+    """
 
     subtask: Subtask
     answer: int | None
@@ -28,6 +33,7 @@ class Solution:
     is_tie: bool
     probabilities: tuple[float, ...]
     evidence: tuple[NeighbourRow, ...]
+    origin: str | None = None
 
 
 def asked_problem(statements: Sequence[str], reasons: Sequence[str], why: bool) -> ProblemRow:
@@ -38,7 +44,7 @@ def asked_problem(statements: Sequence[str], reasons: Sequence[str], why: bool) 
         raise InputError(
             f"{len(statements)} statements; give one or two, each in quotes, and one with --reason or --why"
         )
-    return make_problem(subtask, list(statements), list(reasons))
+    return make_problem("S" if (subtask, len(statements)) == ("A", 1) else subtask, list(statements), list(reasons))
 
 
 def solve_problem(problem: ProblemRow, experiment: str, overrides: Sequence[str], lake: Lake) -> Solution:
@@ -48,9 +54,17 @@ def solve_problem(problem: ProblemRow, experiment: str, overrides: Sequence[str]
     (row,) = PREDICTIONS.from_arrow(tables[PREDICTIONS.name])
     scores = SCORES.from_arrow(tables[SCORES.name])
     evidence = tuple(NEIGHBOURS.from_arrow(tables[NEIGHBOURS.name]))
-    if len(scores) == 1 and (alone := read_card(Path(setup.models["model"].location)).alone):
-        against = float(expit(alone.slope * scores[0].score + alone.intercept))
-        answer = 0 if against > 0.5 else None
-        return Solution("A", answer, row.answer_text, max(against, 1 - against), False, (against,), evidence)
     probabilities = tuple(each.probability for each in scores)
-    return Solution(problem.subtask, row.answer, row.answer_text, row.confidence, row.is_tie, probabilities, evidence)
+    if problem.subtask == "S":
+        answer = 0 if row.answer else None
+        return Solution("A", answer, problem.text, row.confidence, row.is_tie, probabilities[1:], evidence)
+    if problem.subtask == "B":
+        none = chance_of_none(read_card(Path(setup.models["model"].location)), [each.score for each in scores])
+        if none > 0.5:
+            return Solution("B", None, NONE_OF_THESE, none, False, probabilities, evidence)
+    origin = next(
+        (f"{each.source}, {each.address}" for each in REASONS.from_arrow(tables[REASONS.name]) if each.address), None
+    )
+    return Solution(
+        problem.subtask, row.answer, row.answer_text, row.confidence, row.is_tie, probabilities, evidence, origin
+    )

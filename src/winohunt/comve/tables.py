@@ -1,13 +1,18 @@
 """The tables of the ComVE graph."""
 
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Literal
 
+from winohunt.errors import WinohuntError
 from winohunt.evaluation.tables import METRICS as METRICS
 from winohunt.hashing import digest
 from winohunt.lake.table import About, Table
 
-Subtask = Literal["A", "B", "C"]
+Subtask = Literal["A", "B", "C", "S"]
+# The two candidates of every problem of subtask S.
+VERDICTS = ("makes sense", "against common sense")
 
 ProblemId = Annotated[str, About("The hash of the problem's subtask, text and candidates.")]
 Position = Annotated[int, About("The row's place in the source file, from 0.", low=0)]
@@ -20,13 +25,24 @@ class ProblemRow:
     """A distinct problem of the collection."""
 
     problem_id: ProblemId
-    subtask: Annotated[Subtask, About("A: choose the statement against common sense. B: choose why. C: write why.")]
-    text: Annotated[str, About("In B and C, the statement against common sense. Empty in A.")]
-    candidates: Annotated[tuple[str, ...], About("The two statements of A, or the reasons of B. Empty in C.")]
+    subtask: Annotated[
+        Subtask,
+        About(
+            "A: choose the statement against common sense. B: choose why. C: write why. S: judge a single statement."
+        ),
+    ]
+    text: Annotated[str, About("In B and C, the statement against common sense. In S, the statement. Empty in A.")]
+    candidates: Annotated[
+        tuple[str, ...], About("The two statements of A, the reasons of B, or the two verdicts of S. Empty in C.")
+    ]
 
     @staticmethod
     def of(subtask: Subtask, text: str, candidates: tuple[str, ...]) -> "ProblemRow":
         return ProblemRow(digest(subtask, text, candidates), subtask, text, candidates)
+
+    @staticmethod
+    def single(statement: str) -> "ProblemRow":
+        return ProblemRow.of("S", statement, VERDICTS)
 
     @property
     def group_id(self) -> str:
@@ -51,7 +67,7 @@ class LabelRow:
 
 @dataclass(frozen=True, slots=True)
 class ScoreRow:
-    """The model's score of a candidate, in A and B."""
+    """The model's score of a candidate, in A, B and S."""
 
     problem_id: ProblemId
     candidate: Annotated[int, About("The candidate's place in the problem's list, from 0.", low=0)]
@@ -60,18 +76,31 @@ class ScoreRow:
     is_truncated: Annotated[bool, About("Whether the problem was cut to fit the model's window.")]
 
 
+def score_rows(problem: ProblemRow, scores: Sequence[float], is_truncated: bool) -> Iterator[ScoreRow]:
+    if not all(map(math.isfinite, scores)):
+        raise WinohuntError(f"the model gave a NaN or infinite score for {problem.statements[0][:60]!r}")
+    weights = [math.exp(score - max(scores)) for score in scores]
+    for candidate, score in enumerate(scores):
+        yield ScoreRow(problem.problem_id, candidate, score, weights[candidate] / math.fsum(weights), is_truncated)
+
+
 @dataclass(frozen=True, slots=True)
 class ReasonRow:
-    """The reason that the model wrote, in C."""
+    """The reason that was written or retrieved, in C."""
 
     problem_id: ProblemId
-    reason: Annotated[str, About("Why the statement is against common sense.")]
-    confidence: Annotated[float, About("The geometric mean of its tokens' probabilities.", 0, 1)]
+    reason: Annotated[str, About("Why the statement is against common sense. Empty if no text was retrieved.")]
+    confidence: Annotated[
+        float, About("Written: the geometric mean of its tokens' probabilities. Retrieved: how likely it fits.", 0, 1)
+    ]
+    source: Annotated[str | None, About("The corpus of a retrieved reason.")] = None
+    address: Annotated[str | None, About("Its URL, or its corpus file and line.")] = None
+    licence: Annotated[str | None, About("Its licence, where that is known.")] = None
 
 
 @dataclass(frozen=True, slots=True)
 class NeighbourRow:
-    """A corpus sentence that is near a statement. It is shown as evidence, and changes no answer."""
+    """A corpus sentence that is relevant to a statement. It is shown as evidence, and changes no answer."""
 
     problem_id: ProblemId
     statement: Annotated[int, About("In A, the statement's place, from 0. Else 0, for the problem's text.", 0, 1)]
@@ -95,8 +124,10 @@ class PredictionRow:
     position: Position
     problem_id: ProblemId
     group_id: GroupId
-    answer: Annotated[int | None, About("From 0: the statement against common sense, or the reason. Null in C.", low=0)]
-    answer_text: Annotated[str, About("That statement or reason. In C, the reason that the model wrote.")]
+    answer: Annotated[
+        int | None, About("The chosen candidate, from 0. In S, 1 is against common sense. Null in C.", low=0)
+    ]
+    answer_text: Annotated[str, About("That candidate. In C, the reason that was written or retrieved.")]
     confidence: Annotated[float, About("The model's probability of `answer`. In C, that of `reasons`.", 0, 1)]
     is_tie: Annotated[bool, About("Whether scores were equal, so that the hash of the candidate's text decided.")]
     label: Label

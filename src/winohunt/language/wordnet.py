@@ -110,3 +110,8 @@ def noun_kind(word: str) -> Literal["male", "female", "person", "animal", "group
         if senses[0].lexname() == "noun.group"
         else "thing"
     )
+
+
+def definitions(noun: str) -> list[tuple[int, str]]:
+    """The offset in WordNet and the definition, up to its first semicolon, of the noun's commonest senses."""
+    return [(sense.offset(), sense.definition().partition(";")[0]) for sense in _senses(noun, "noun", _COMMON_SENSES)]

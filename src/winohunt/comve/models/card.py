@@ -1,10 +1,10 @@
-"""What a trained model's folder says of itself. Imports no torch."""
+"""The card that describes a trained model's folder. Imports no torch."""
 
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from winohunt.comve.settings import PACKAGED
 from winohunt.comve.tables import ProblemRow, Subtask
@@ -18,7 +18,7 @@ CARD_FILE = "comve.json"
 # A folder's hash covers only those weights whose file names start with `model` or `adapter_model`.
 HEAD_FILE = "model_head.safetensors"
 
-Architecture = Literal["lora", "bert-bigru", "bert-bilstm", "bert", "bigru", "bilstm", "seq2seq"]
+Architecture = Literal["entail", "lora", "bert-bigru", "bert-bilstm", "bert", "bigru", "bilstm", "seq2seq"]
 
 
 class Plan(BaseModel, frozen=True):
@@ -53,10 +53,17 @@ class Alone(BaseModel, frozen=True):
 
 
 class Card(BaseModel, frozen=True):
+    """The training's plan, the figures on dev, and the calibration that was fitted there.
+
+    `scale` multiplies every raw score. In B, `none_score` is the scaled score of the answer "none of these".
+    """
+
     plan: Plan
     dev_rows: int
     dev: list[MetricRow]
     alone: Alone | None = None
+    scale: float = Field(default=1.0, gt=0, allow_inf_nan=False)
+    none_score: float | None = None
 
     def metric(self, name: str) -> MetricRow | None:
         return next((row for row in self.dev if row.metric == name), None)
@@ -67,12 +74,17 @@ def read_card(folder: Path) -> Card:
 
 
 def training_text(problem: ProblemRow) -> str:
-    """What marks a problem as trained on, whatever the order of its statements."""
+    """The text that `trained-on.hashes` records for a problem. The order of its statements does not change it."""
     return " ".join(sorted(map(str.lower, problem.statements)))
 
 
+def has_model(subtask: Subtask, setting: str) -> bool:
+    """False if the setting asks for a packaged model and there is none."""
+    return setting != PACKAGED or (PACKAGED_MODELS / subtask).exists()
+
+
 def find_model(subtask: Subtask, setting: str) -> dict[str, ModelRef]:
-    """The folder that a setting names as `model`, and as `base` the pretrained model that it needs, if any."""
+    """Resolve a setting. "model" is the trained folder, and "base" the pretrained model under it, if it has one."""
     key = f"models.{subtask.lower()}"
     folder = PACKAGED_MODELS / subtask if setting == PACKAGED else Path(setting).expanduser()
     if not (folder / CARD_FILE).is_file():

@@ -1,14 +1,12 @@
 """Token ids, mean states and score rows, as every ComVE model needs them."""
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import torch
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
-from winohunt.comve.tables import ProblemRow, ScoreRow
-from winohunt.errors import WinohuntError
+from winohunt.comve.tables import ProblemRow, ScoreRow, score_rows
 from winohunt.models.loading import batches_by_length, model_inputs, window
 from winohunt.progress import count_bar
 
@@ -25,13 +23,19 @@ class Encoded:
 def encode(
     tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel, texts: Sequence[str | tuple[str, str]]
 ) -> list[Encoded]:
+    return encode_texts(tokenizer, window(tokenizer, network), texts)
+
+
+def encode_texts(
+    tokenizer: PreTrainedTokenizerBase, most_tokens: int, texts: Sequence[str | tuple[str, str]]
+) -> list[Encoded]:
     """Texts or pairs of texts. A `[SEP]` or `</s>` that a text holds is read as its characters."""
     whole = tokenizer(list(texts), split_special_tokens=True, verbose=False)["input_ids"]
     cut = tokenizer(
         list(texts),
         split_special_tokens=True,
         truncation=True,
-        max_length=window(tokenizer, network),
+        max_length=most_tokens,
         return_token_type_ids=True,
     )
     return [
@@ -52,7 +56,7 @@ def embed(tokenizer: PreTrainedTokenizerBase, network: PreTrainedModel, batch: S
 def infer(
     description: str, encoded: Sequence[Encoded], read: Callable[[Sequence[Encoded]], torch.Tensor]
 ) -> torch.Tensor:
-    """`read`'s row for each sequence. Equal ones are read once, and their order cannot change the batches."""
+    """Apply `read` to the sequences in batches. Duplicates are read once, and the input order changes no batch."""
     distinct = sorted(set(encoded))
     results: dict[Encoded, torch.Tensor] = {}
     with torch.inference_mode(), count_bar(description, len(distinct)) as advance:
@@ -63,8 +67,15 @@ def infer(
     return torch.stack([results[each] for each in encoded])
 
 
-def score_rows(problem: ProblemRow, scores: Sequence[float], is_truncated: bool) -> Iterator[ScoreRow]:
-    if not all(map(math.isfinite, scores)):
-        raise WinohuntError(f"the model gave a NaN or infinite score for {problem.statements[0][:60]!r}")
-    for candidate, probability in enumerate(torch.tensor(scores, dtype=torch.float64).softmax(0).tolist()):
-        yield ScoreRow(problem.problem_id, candidate, scores[candidate], probability, is_truncated)
+def rank_candidates(
+    problems: Sequence[ProblemRow],
+    encoded: Sequence[Sequence[Encoded]],
+    score: Callable[[Sequence[Encoded]], torch.Tensor],
+) -> list[ScoreRow]:
+    """Score each candidate by itself. `encoded` holds the candidates of each problem."""
+    scores = infer("Scoring", [each for candidates in encoded for each in candidates], score)
+    return [
+        row
+        for problem, candidates, values in zip(problems, encoded, scores.split(list(map(len, encoded))), strict=True)
+        for row in score_rows(problem, values.tolist(), any(each.is_truncated for each in candidates))
+    ]

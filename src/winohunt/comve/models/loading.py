@@ -8,6 +8,7 @@ from typing import Protocol
 from safetensors import SafetensorError
 
 from winohunt.comve.models.card import Plan, read_card
+from winohunt.comve.models.entail import EntailRanker
 from winohunt.comve.models.paper import PairClassifier
 from winohunt.comve.models.ranker import Ranker
 from winohunt.comve.models.writer import Writer
@@ -24,7 +25,9 @@ class Model(Protocol):
 def open_model(plan: Plan, folder: Path, base: ModelRef | None, precision: Precision = "float32") -> Model:
     if plan.architecture == "seq2seq":
         return Writer(folder)
-    assert base is not None, "only a sequence-to-sequence folder stands by itself"
+    assert base is not None, "every other architecture needs its pretrained base"
+    if plan.architecture == "entail":
+        return EntailRanker(folder, base, precision)
     if plan.architecture == "lora":
         return Ranker(folder, base, precision)
     return PairClassifier([folder / name for name in plan.weight_files], base, plan.architecture, precision)

@@ -9,8 +9,8 @@ from torch import nn
 from transformers import AutoModel
 
 from winohunt.comve.models.card import Architecture
-from winohunt.comve.models.encoding import Encoded, encode, infer, score_rows
-from winohunt.comve.tables import ProblemRow, ScoreRow
+from winohunt.comve.models.encoding import Encoded, encode, infer
+from winohunt.comve.tables import ProblemRow, ScoreRow, score_rows
 from winohunt.errors import InputError
 from winohunt.models.hardware import Precision
 from winohunt.models.hub import ModelRef

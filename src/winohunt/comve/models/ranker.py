@@ -1,4 +1,4 @@
-"""Our model for A and B: an encoder with a LoRA adapter scores each candidate by itself."""
+"""The `lora` model for A and B: an encoder with a LoRA adapter and a new head scores each candidate by itself."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase
 
 from winohunt.comve.models.card import HEAD_FILE
-from winohunt.comve.models.encoding import Encoded, embed, encode, infer, score_rows
+from winohunt.comve.models.encoding import Encoded, embed, encode, rank_candidates
 from winohunt.comve.tables import ProblemRow, ScoreRow
 from winohunt.models.hardware import Precision
 from winohunt.models.hub import ModelRef
@@ -28,7 +28,7 @@ def load_encoder(
 
 
 def new_head(network: PreTrainedModel) -> torch.nn.Linear:
-    """It has no bias, which would cancel between the candidates."""
+    """The head has no bias, because a bias would cancel between the candidates."""
     return torch.nn.Linear(network.config.hidden_size, 1, bias=False).to(device())
 
 
@@ -51,12 +51,7 @@ class Ranker:
 
     def answer(self, problems: Sequence[ProblemRow]) -> list[ScoreRow]:
         encoded = encode_candidates(self._tokenizer, self._network, problems)
-        scores = infer("Scoring", [each for own in encoded for each in own], self._score)
-        return [
-            row
-            for problem, own, values in zip(problems, encoded, scores.split(list(map(len, encoded))), strict=True)
-            for row in score_rows(problem, values.tolist(), any(each.is_truncated for each in own))
-        ]
+        return rank_candidates(problems, encoded, self._score)
 
     def _score(self, batch: Sequence[Encoded]) -> torch.Tensor:
         return self._head(embed(self._tokenizer, self._network, batch)).squeeze(-1)

@@ -7,16 +7,23 @@ from winohunt.pipeline.graph import Case, ProblemStage
 
 
 class Neighbours(ProblemStage[Settings]):
-    """On request, finds the corpus sentences nearest to each statement, and asks an NLI model what they say of it."""
+    """On request, finds the corpus sentences relevant to each statement, and asks an NLI model what they say of it."""
 
     name = "neighbours"
+    version = 2
     reads = (PROBLEMS,)
     writes = (NEIGHBOURS,)
     model_roles = ("embedding", "nli")
 
     def key_settings(self) -> object:
         evidence = self.settings.evidence
-        return self.models() and [dict(self.setup.inputs), evidence.limit, evidence.shortlist, INDEX_VERSION]
+        return self.models() and [
+            dict(self.setup.inputs),
+            evidence.limit,
+            evidence.floor,
+            evidence.shortlist,
+            INDEX_VERSION,
+        ]
 
     def compute(self, cases: Sequence[Case]) -> Iterator[NeighbourRow]:
         if not self.settings.evidence.sources:

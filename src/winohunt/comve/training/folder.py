@@ -1,26 +1,21 @@
 """Trains a model into a folder that a run can use as it is, and that a stopped training resumes from."""
 
-import math
 import shutil
 from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
 
-import numpy as np
-from scipy.optimize import minimize
-
 from winohunt.comve.metrics import measure, predict
-from winohunt.comve.models.card import CARD_FILE, Alone, Card, Plan, read_card, training_text
+from winohunt.comve.models.card import CARD_FILE, Card, Plan, read_card, training_text
 from winohunt.comve.models.loading import open_model
 from winohunt.comve.reading import Example, example_rows
-from winohunt.comve.tables import ScoreRow
+from winohunt.comve.training.calibration import fit_card, measure_ranker, raw_scores
+from winohunt.comve.training.entail import train_entail
 from winohunt.comve.training.model_card import model_card
 from winohunt.comve.training.paper import epoch_folders, train_pairs
 from winohunt.comve.training.ranker import train_ranker
 from winohunt.comve.training.writer import train_writer
 from winohunt.errors import InputError
-from winohunt.evaluation.metrics import share
-from winohunt.evaluation.tables import MetricRow
 from winohunt.lake.store import json_bytes
 from winohunt.models.fitted import read_json, write_trained_on
 from winohunt.models.hub import resolve_model
@@ -32,15 +27,17 @@ _UNFINISHED = "unfinished.plan"
 
 
 def train_model(plan: Plan, examples: Sequence[Example], dev: Sequence[Example], folder: Path) -> Card:
-    """The card is written last, so a folder that has one is whole. It then holds no checkpoint."""
+    """The card is written last, so a folder with a card is complete. The checkpoint is then deleted."""
     _claim(folder, plan)
     if (folder / CARD_FILE).exists():
         note(f"{folder} already holds this model")
     else:
         base = resolve_model(plan.base)
-        own = plan.model_dump(include={field.name for field in fields(Recipe)}, exclude_none=True)
-        recipe = Recipe(**own, alpha=2 * own.get("rank", 0))
-        if plan.architecture == "lora":
+        options = plan.model_dump(include={field.name for field in fields(Recipe)}, exclude_none=True)
+        recipe = Recipe(**options, alpha=2 * options.get("rank", 0))
+        if plan.architecture == "entail":
+            train_entail(examples, base, recipe, folder, plan.data)
+        elif plan.architecture == "lora":
             train_ranker(examples, base, recipe, folder, plan.data)
         elif plan.architecture == "seq2seq":
             train_writer(examples, base, recipe, folder, plan.data)
@@ -71,15 +68,7 @@ def _claim(folder: Path, plan: Plan) -> None:
 
 
 def _write_card(plan: Plan, examples: Sequence[Example], dev: Sequence[Example], folder: Path) -> None:
-    """Measures the stored weights as a run reads them, not those in training's memory and precision."""
-    note(f"Measuring {folder} on {len(dev):,} dev rows")
-    problems, labels = example_rows(dev)
-    output = open_model(plan, folder, resolve_model(plan.base)).answer(problems)
-    figures, alone = measure(problems, labels, predict(problems, labels, output)), None
-    if (plan.subtask, plan.architecture) == ("A", "lora"):
-        alone, accuracy = _fit_alone(dev, [row for row in output if isinstance(row, ScoreRow)])
-        figures.append(accuracy)
-    card = Card(plan=plan, dev_rows=len(dev), dev=[row for row in figures if row.at is None], alone=alone)
+    card = _measured_card(plan, dev, folder)
     write_trained_on(folder, (training_text(each.problem) for each in examples))
     (folder / "README.md").write_text(model_card(card), encoding="utf-8")
     for weights in folder.glob("*.safetensors"):
@@ -88,15 +77,17 @@ def _write_card(plan: Plan, examples: Sequence[Example], dev: Sequence[Example],
     (folder / "draft").replace(folder / CARD_FILE)
 
 
-def _fit_alone(dev: Sequence[Example], rows: Sequence[ScoreRow]) -> tuple[Alone, MetricRow]:
-    """Training fixes only the differences between scores, so one score's meaning is fitted: a logistic regression."""
-    score_of = {(row.problem_id, row.candidate): row.score for row in rows}
-    scores = np.array([score_of[each.problem.problem_id, place] for each in dev for place in (0, 1)])
-    signs = np.array([1 if each.label == place else -1 for each in dev for place in (0, 1)])
-
-    def loss(line: np.ndarray) -> float:
-        return math.fsum(np.logaddexp(0, -signs * (line[0] * scores + line[1]))) + line[0] ** 2 / 2
-
-    slope, intercept = (round(float(each), 4) for each in minimize(loss, [0.0, 0.0]).x)
-    accuracy = share("alone_accuracy", (signs * (slope * scores + intercept) > 0).tolist())
-    return Alone(slope=slope, intercept=intercept), accuracy
+def _measured_card(plan: Plan, dev: Sequence[Example], folder: Path) -> Card:
+    """Load the stored weights as a run would, calibrate a ranker on dev, and measure it there."""
+    note(f"Measuring {folder} on {len(dev):,} dev rows")
+    problems, labels = example_rows(dev)
+    precision = plan.precision if plan.architecture == "entail" else "float32"
+    model = open_model(plan, folder, resolve_model(plan.base), precision)
+    card = Card(plan=plan, dev_rows=len(dev), dev=[])
+    if plan.architecture in ("entail", "lora"):
+        raw = raw_scores(model, problems)
+        card = fit_card(card, dev, raw)
+        figures = measure_ranker(card, model, dev, raw)
+    else:
+        figures = measure(problems, labels, predict(problems, labels, model.answer(problems)))
+    return card.model_copy(update={"dev": [row for row in figures if row.at is None]})

@@ -12,6 +12,8 @@ _JOBS = {
     "C": "writes the reason why a statement is against common sense",
 }
 _PARTS = {
+    "entail": "A LoRA adapter on the top {layers} layers, of rank {rank}. The score is the NLI head's log-odds of "
+    "contradiction. Each candidate is scored by itself, so their order cannot change the answer.",
     "lora": "A LoRA adapter on the top {layers} layers, of rank {rank}, and a linear head on the mean token state. "
     "Each candidate is scored by itself, so their order cannot change the answer.",
     "seq2seq": "All weights are tuned, on every reference reason.",

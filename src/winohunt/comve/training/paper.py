@@ -16,7 +16,7 @@ from winohunt.models.lora import CHECKPOINT, length_batches, optimise
 from winohunt.models.recipe import Recipe
 from winohunt.terminal import note
 
-# A checkpoint holds all of BERT three times over.
+# Checkpoints are rare, since each holds BERT's weights and Adam's two moments of them.
 _CHECKPOINT_STEPS = 125
 
 
@@ -37,8 +37,8 @@ def train_pairs(examples: Sequence[Example], base: ModelRef, recipe: Recipe, pla
         if not (folder / name).exists():
             if plan.folds > 1:
                 note(f"Fold {fold + 1} of {plan.folds}")
-            own = [examples[place] for place in fold_rows(len(examples), plan.folds, fold)]
-            _train_member(own, base, replace(recipe, seed=recipe.seed + fold), plan, [end / name for end in ends])
+            rows = [examples[place] for place in fold_rows(len(examples), plan.folds, fold)]
+            _train_member(rows, base, replace(recipe, seed=recipe.seed + fold), plan, [end / name for end in ends])
 
 
 def _train_member(

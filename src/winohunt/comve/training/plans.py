@@ -3,7 +3,7 @@
 import math
 import random
 from collections.abc import Sequence
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from typing import Literal
 
 from winohunt.comve.models.card import Architecture, Plan
@@ -11,13 +11,13 @@ from winohunt.comve.reading import Example, Examples
 from winohunt.comve.tables import Subtask
 from winohunt.errors import InputError
 from winohunt.hashing import digest
-from winohunt.models.hub import resolve_model
+from winohunt.models.hub import model_config, resolve_model
 from winohunt.terminal import note
 
 
 @dataclass(frozen=True)
 class Options:
-    """None stands for the architecture's own value."""
+    """An option that is None takes the architecture's default."""
 
     architecture: Architecture | None = None
     base: str | None = None
@@ -31,25 +31,36 @@ class Options:
     seed: int = 0
 
 
-_OURS = Options("lora", "FacebookAI/roberta-large", epochs=1, batch_size=24, learning_rate=4e-4, layers=14, rank=8)
+_ENTAIL = Options(
+    "entail", "cross-encoder/nli-deberta-v3-large", epochs=1, batch_size=24, learning_rate=3e-4, layers=16, rank=16
+)
+_LORA = Options("lora", "FacebookAI/roberta-large", epochs=1, batch_size=24, learning_rate=4e-4, layers=14, rank=8)
 _PAPERS = Options("bert-bigru", "google-bert/bert-base-uncased", epochs=3, batch_size=8, learning_rate=1e-5)
+# A recurrent layer starts from random weights, which BERT's rate of 1e-5 hardly moves.
+_RECURRENT = replace(_PAPERS, batch_size=32, learning_rate=1e-3)
 _WRITERS = Options("seq2seq", "google/flan-t5-small", epochs=1, batch_size=32, learning_rate=3e-4)
-# A subtask's first architecture is its default.
 _RECIPES: dict[Subtask, dict[Architecture, Options]] = {
-    "A": {"lora": _OURS, **dict.fromkeys(("bert-bigru", "bert-bilstm", "bert", "bigru", "bilstm"), _PAPERS)},
-    "B": {"lora": _OURS},
+    "A": {
+        "entail": _ENTAIL,
+        "lora": _LORA,
+        **dict.fromkeys(("bert-bigru", "bert-bilstm", "bert"), _PAPERS),
+        **dict.fromkeys(("bigru", "bilstm"), _RECURRENT),
+    },
+    "B": {"entail": _ENTAIL, "lora": _LORA},
     "C": {"seq2seq": _WRITERS},
 }
 
 
 def make_plan(examples: Sequence[Example], options: Options) -> Plan:
     subtask = examples[0].problem.subtask
-    architecture = options.architecture or next(iter(_RECIPES[subtask]))
+    if subtask == "S":
+        raise InputError("a model for single statements is trained on pairs; give a file of subtask A")
+    architecture = options.architecture or _default_architecture(subtask, options.base)
     if (recipe := _RECIPES[subtask].get(architecture)) is None:
         raise InputError(f"--architecture {architecture} does not fit subtask {subtask}; leave it out")
-    if recipe is not _OURS and (options.layers or options.rank or options.precision != "float32"):
+    if recipe not in (_ENTAIL, _LORA) and (options.layers or options.rank or options.precision != "float32"):
         raise InputError(f"--layers, --rank and --precision concern an adapter, which {architecture} lacks; drop them")
-    if options.folds > 1 and recipe is not _PAPERS:
+    if options.folds > 1 and recipe not in (_PAPERS, _RECURRENT):
         raise InputError("--folds makes an ensemble of one of the paper's models; add --architecture bert-bigru")
     if options.folds > len(examples):
         raise InputError(f"--folds {options.folds}, but there are {len(examples)} training rows; give fewer folds")
@@ -69,8 +80,16 @@ def make_plan(examples: Sequence[Example], options: Options) -> Plan:
     )
 
 
+def _default_architecture(subtask: Subtask, base: str | None) -> Architecture:
+    """`entail` needs the head of a DeBERTa NLI model. Any other base gets a new head, which is `lora`."""
+    if subtask == "C":
+        return "seq2seq"
+    is_nli = base is None or "DebertaV2ForSequenceClassification" in model_config(resolve_model(base)).architectures
+    return "entail" if is_nli else "lora"
+
+
 def training_rows(train: Examples, dev: Examples, limit: int | None, seed: int) -> tuple[list[Example], list[Example]]:
-    """The rows with answers: up to `limit` to train on, in a random order and with none of dev's, and dev's."""
+    """The training rows and the dev rows that have answers. The former are shuffled, cut to `limit`, and not in dev."""
     if train.subtask != dev.subtask:
         raise InputError(f"--dev holds subtask {dev.subtask}, not {train.subtask}; give a file of the same subtask")
     rows, dev_rows = ([each for each in part.rows if each.is_answered] for part in (train, dev))

@@ -1,4 +1,4 @@
-"""Trains our model: cross-entropy over the scores that the candidates get by themselves."""
+"""Trains the `lora` model: cross-entropy over the scores that the candidates get by themselves."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -36,7 +36,7 @@ def train_ranker(examples: Sequence[Example], base: ModelRef, recipe: Recipe, fo
         return torch.nn.functional.cross_entropy(logits, labels)
 
     # Rows whose candidates all have like lengths share a batch, which then falls into few parts.
-    shapes = [tuple(sorted((len(each.ids) for each in own), reverse=True)) for own in encoded]
+    shapes = [tuple(sorted((len(each.ids) for each in row), reverse=True)) for row in encoded]
     ranks = {shape: rank for rank, shape in enumerate(sorted(set(shapes)))}
     batches = length_batches([[place] for place in range(len(examples))], [ranks[each] for each in shapes], recipe)
     optimise(torch.nn.ModuleList([adapter.peft, head]), batches, loss_of, recipe, folder, job, checkpoint_steps=20)

@@ -1,0 +1,82 @@
+"""Trains the `entail` adapter. It learns to rank a row's candidates, and to judge each of them by itself."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits
+from transformers import AutoModelForSequenceClassification
+
+from winohunt.comve.models.encoding import encode_texts
+from winohunt.comve.models.entail import candidate_texts, contradiction_place, contradiction_scores
+from winohunt.comve.reading import Example
+from winohunt.comve.training.negation import negated_statements
+from winohunt.errors import InputError
+from winohunt.models.deberta import DebertaClassifier, is_deberta_v3
+from winohunt.models.hub import ModelRef
+from winohunt.models.loading import load, window
+from winohunt.models.lora import Adapter, length_batches, optimise
+from winohunt.models.recipe import Recipe
+
+# The share of A's rows that are also negated, and of B's rows that also get another row's reason as a wrong one.
+_NEGATED_SHARE = 0.25
+_STRAY_SHARE = 0.15
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    """Texts whose scores should be high where `targets` is true. With a `label`, that text should also rank first."""
+
+    texts: Sequence[str | tuple[str, str]]
+    targets: Sequence[bool]
+    label: int | None = None
+
+
+def make_lessons(examples: Sequence[Example], seed: int) -> list[Lesson]:
+    """A lesson for each row, which must come in random order, and lessons made by rule from the first rows."""
+    lessons = [
+        Lesson(texts, [place == each.label for place in range(len(texts))], each.label)
+        for each in examples
+        for texts in [candidate_texts(each.problem)]
+    ]
+    if examples[0].problem.subtask == "A":
+        for pair in filter(None, negated_statements(examples[: int(len(examples) * _NEGATED_SHARE)], seed)):
+            lessons.append(Lesson([each.text for each in pair], [each.is_against for each in pair]))
+        return lessons
+    chance = random.Random(seed)
+    for place, example in enumerate(examples[: int(len(examples) * _STRAY_SHARE)]):
+        other, lesson = chance.choice(examples), lessons[place]
+        stray = other.problem.candidates[other.label or 0]
+        if stray not in example.problem.candidates:
+            texts = [*lesson.texts, (stray, example.problem.text)]
+            lessons[place] = replace(lesson, texts=texts, targets=[*lesson.targets, False])
+    return lessons
+
+
+def train_entail(examples: Sequence[Example], base: ModelRef, recipe: Recipe, folder: Path, job: str) -> None:
+    contradiction, dtype = contradiction_place(base), getattr(torch, recipe.precision)
+    tokenizer, network = load(base, AutoModelForSequenceClassification, dtype, needs_every_weight=True)
+    if not is_deberta_v3(network):
+        raise InputError(f"--base {base.location} is no DeBERTa-v3 model; choose one, or add --architecture lora")
+    lessons, most_tokens = make_lessons(examples, recipe.seed), window(tokenizer, network)
+    encoded = [[each.ids for each in encode_texts(tokenizer, most_tokens, lesson.texts)] for lesson in lessons]
+    adapter = Adapter(network, recipe, ["value_proj", "dense"])
+    classify = DebertaClassifier(network, dtype)
+
+    def loss_of(batch: Sequence[int], _progress: float) -> torch.Tensor:
+        scores = contradiction_scores(classify([ids for place in batch for ids in encoded[place]]), contradiction)
+        by_lesson = scores.split([len(encoded[place]) for place in batch])
+        return torch.stack([_loss(lessons[place], each) for place, each in zip(batch, by_lesson, strict=True)]).mean()
+
+    batches = length_batches(
+        [[place] for place in range(len(lessons))], [max(map(len, ids)) for ids in encoded], recipe
+    )
+    optimise(adapter.peft, batches, loss_of, recipe, folder, job, checkpoint_steps=20)
+    adapter.save(base, folder)
+
+
+def _loss(lesson: Lesson, scores: torch.Tensor) -> torch.Tensor:
+    alone = binary_cross_entropy_with_logits(scores, scores.new_tensor(lesson.targets))
+    return alone if lesson.label is None else alone - scores.log_softmax(0)[lesson.label]

@@ -10,9 +10,9 @@ if TYPE_CHECKING:
     from winohunt.errors import InputError, WinohuntError
     from winohunt.results.frames import open_lake
     from winohunt.winograd.problems.reading import read_problems
-    from winohunt.winograd.solving import solve
+    from winohunt.winograd.api import solve, solve_all
 
-__all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "solve"]
+__all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "solve", "solve_all"]
 
 # Imported on first use, so that `import winohunt` is instant.
 _MODULES = {
@@ -20,11 +20,18 @@ _MODULES = {
     "WinohuntError": "errors",
     "open_lake": "results.frames",
     "read_problems": "winograd.problems.reading",
-    "solve": "winograd.solving",
+    "solve": "winograd.api",
+    "solve_all": "winograd.api",
 }
 
 
 def __getattr__(name: str) -> Any:
+    if name == "__version__":
+        return import_module("importlib.metadata").version("winohunt")
     if name not in _MODULES:
         raise AttributeError(f"module 'winohunt' has no attribute '{name}'")
     return getattr(import_module(f"winohunt.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__doc__", "__file__", "__name__", "__path__", "__version__"]

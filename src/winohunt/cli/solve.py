@@ -12,7 +12,7 @@ from winohunt.results.explainer import Explainer
 from winohunt.results.printing import short_form
 from winohunt.terminal import out
 from winohunt.winograd.problems.reading import make_problem
-from winohunt.winograd.solving import solutions_in, solve_tables
+from winohunt.winograd.solving import model_of, solutions_in, solve_tables
 from winohunt.winograd.task import TASK
 
 
@@ -35,7 +35,7 @@ def solve(
     problems = [make_problem(text, candidates)]
     setup, tables = solve_tables(problems, experiment, overrides or [], Lake(lake), facts or [], corpus or [])
     if as_json:
-        (solution,) = solutions_in(tables)
+        (solution,) = solutions_in(tables, model_of(setup))
         print(json.dumps({"candidate": solution.candidate, **asdict(solution)}))
     else:
         explainer = Explainer(TASK.name, tables.__getitem__, bool(setup.settings.hunt.sources))

@@ -20,6 +20,9 @@ from winohunt.pipeline.task import Task, all_tasks
 
 S = TypeVar("S", bound=BaseModel)
 
+# Changed settings: values by their dotted keys, or `KEY=VALUE` strings as `--set` takes them.
+Overrides = Mapping[str, object] | Sequence[str]
+
 
 class Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, use_attribute_docstrings=True)
@@ -42,8 +45,8 @@ def packaged_experiments(task: str) -> dict[str, Path | None]:
     return {"default": None, **{path.stem: path for path in found}}
 
 
-def load_experiment(task: Task[S], experiment: str, overrides: Sequence[str] = ()) -> Experiment[S]:
-    """`experiment` is a packaged name or a TOML file, and each override reads `KEY=VALUE`."""
+def load_experiment(task: Task[S], experiment: str, overrides: Overrides = ()) -> Experiment[S]:
+    """`experiment` is a packaged name or a TOML file."""
     model, packaged = task.settings, packaged_experiments(task.name)
     if not experiment.endswith(".toml") and experiment not in packaged:
         raise InputError(f"unknown experiment '{experiment}'; use one of {', '.join(packaged)}, or a .toml file")
@@ -52,14 +55,14 @@ def load_experiment(task: Task[S], experiment: str, overrides: Sequence[str] = (
     layers = [
         (str(path), read_toml(path) if path else {}),
         (str(project_file()), _for_task(model, project_values())),
-        ("--set", dict(map(_parse_override, overrides))),
+        ("--set", _override_values(overrides)),
     ]
     return Experiment(experiment_name(experiment, overrides), _merged(model, layers))
 
 
-def experiment_name(experiment: str, overrides: Sequence[str] = ()) -> str:
+def experiment_name(experiment: str, overrides: Overrides = ()) -> str:
     name = usable_name(Path(experiment).stem) if experiment.endswith(".toml") else experiment
-    changes = sorted(dict(map(_parse_override, overrides)).items())
+    changes = sorted(_override_values(overrides).items())
     return f"{name}+{digest(str(changes), length=8)}" if changes else name
 
 
@@ -84,6 +87,12 @@ def _for_task(model: type[BaseModel], project: Mapping[str, Any]) -> dict[str, A
     if others:
         others &= {name for task in all_tasks() for name in task.settings.model_fields}
     return {name: value for name, value in project.items() if name not in others and name not in Project.model_fields}
+
+
+def _override_values(overrides: Overrides) -> dict[str, object]:
+    if isinstance(overrides, Mapping):
+        return {key: str(value) if isinstance(value, Path) else value for key, value in overrides.items()}
+    return dict(map(_parse_override, [overrides] if isinstance(overrides, str) else overrides))
 
 
 def _parse_override(override: str) -> tuple[str, object]:

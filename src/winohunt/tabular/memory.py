@@ -47,12 +47,17 @@ class GivenRows:
             for position, label in enumerate(self.index.tolist())
         ]
 
+    def frame(self, records: list[dict[str, object]], types: Mapping[str, str]) -> pd.DataFrame:
+        """A record for each row, as a DataFrame on the rows' index. `types` gives its columns."""
+        return pd.DataFrame(records, columns=list(types)).astype(dict(types)).set_axis(self.index)
+
     def refusal(self, reason: str) -> InputError:
         return InputError(python_wording(reason))
 
     def scan(self, header: Header) -> Iterator[Row | BadRow]:
         for place, record in zip(self.places, self.records, strict=True):
             record = record._asdict() if hasattr(record, "_asdict") else record  # as `DataFrame.itertuples` gives
+            record = record.to_dict() if isinstance(record, pd.Series) else record
             yield row_from_object(place, plain_value(record), header)
 
 

@@ -10,13 +10,13 @@ from winohunt.errors import InputError
 from winohunt.hunting.sources.entries import GIVEN_FACTS
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Tables
+from winohunt.notebook import answer_html
 from winohunt.pipeline.graph import Case, Setup
 from winohunt.pipeline.keyed import cases_of
-from winohunt.pipeline.settings import load_experiment
+from winohunt.pipeline.settings import Overrides, load_experiment
 from winohunt.pipeline.walk import compute_tables
 from winohunt.tabular.texts import check_text, tidy
 from winohunt.winograd.dataset import collection_tables
-from winohunt.winograd.problems.reading import make_problem
 from winohunt.winograd.problems.record import Problem, SourceRow
 from winohunt.winograd.psl.rules import READING
 from winohunt.winograd.settings import Settings
@@ -54,7 +54,10 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Solution:
-    """Answers count candidates from 0, as in the `predictions` table. The weightiest text is first."""
+    """A problem and its answer. Answers count candidates from 0, as in the `predictions` table.
+
+    `evidence` is sorted by weight, the highest first. `model` names the language model that scored the candidates.
+    """
 
     candidates: tuple[str, ...]
     answer: int
@@ -65,38 +68,35 @@ class Solution:
     lm_beliefs: tuple[float, ...]
     beliefs: tuple[float, ...]
     evidence: tuple[Evidence, ...]
+    model: str = ""
+    text: str = ""
+    pronoun: str = ""
+    start: int = 0
 
     @property
     def candidate(self) -> str:
         return self.candidates[self.answer]
 
+    def _repr_html_(self) -> str:
+        question = self.text[: self.start], self.pronoun, self.text[self.start + len(self.pronoun) :]
+        verdict = f"{self.candidate} ({'a tie' if self.is_tie else f'{self.confidence:.0%}'})"
+        if self.lm_answer != self.answer:
+            verdict += f"; without the evidence, {self.candidates[self.lm_answer]}"
+        evidence = [(each.text, self._remark(each)) for each in self.evidence]
+        options = list(zip(self.candidates, self.beliefs, strict=True))
+        return answer_html(question, verdict, options, evidence, self.model)
 
-def solve(
-    text: str,
-    candidates: Sequence[str],
-    *,
-    experiment: str = "default",
-    overrides: Sequence[str] = (),
-    lake: str | Path | None = None,
-    facts: Sequence[str] = (),
-    corpus: Sequence[str] = (),
-) -> Solution:
-    """Answer one problem, whose pronoun stands in [brackets]. Models stay loaded for the next call.
-
-    The model reads each of `facts`, and the facts about the candidates in each corpus that `corpus` names. `lake`
-    holds those corpora, and is only read. Each of `overrides` reads `KEY=VALUE`, as `--set` does.
-    """
-    problems = [make_problem(text, candidates)]
-    return solve_problems(problems, experiment=experiment, overrides=overrides, lake=lake, facts=facts, corpus=corpus)[
-        0
-    ]
+    def _remark(self, evidence: Evidence) -> str:
+        side = f"{'against' if evidence.is_against else 'for'} {self.candidates[evidence.candidate]}"
+        conflict = ", in conflict with another fact" if evidence.is_conflict else ""
+        return f"{side}{conflict} ({evidence.source}, {evidence.address})"
 
 
 def solve_problems(
     problems: Sequence[Problem],
     *,
     experiment: str = "default",
-    overrides: Sequence[str] = (),
+    overrides: Overrides = (),
     lake: str | Path | None = None,
     facts: Sequence[str] = (),
     corpus: Sequence[str] = (),
@@ -104,14 +104,14 @@ def solve_problems(
     """A solution for each problem, computed in batches. Every problem gets the same `facts`."""
     if not problems:
         return []
-    _, tables = solve_tables(problems, experiment, overrides, Lake(lake), facts, corpus)
-    return solutions_in(tables)
+    setup, tables = solve_tables(problems, experiment, overrides, Lake(lake), facts, corpus)
+    return solutions_in(tables, model_of(setup))
 
 
 def solve_tables(
     problems: Sequence[Problem],
     experiment: str,
-    overrides: Sequence[str],
+    overrides: Overrides,
     lake: Lake,
     facts: Sequence[str] = (),
     corpus: Sequence[str] = (),
@@ -133,6 +133,8 @@ def _with_facts(setup: Setup[Settings], facts: Sequence[str], problem_ids: Seque
         raise InputError("facts are read only with lm.method=entail; use the experiment default or fast")
     numbers: dict[str, int] = {}
     for number, fact in enumerate(facts, 1):
+        if not isinstance(fact, str):
+            raise InputError(f"fact {number} is {fact!r}; give a text, or leave it out")
         check_text(text := " ".join(tidy(fact).split()), f"fact {number}")
         numbers.setdefault(text, number)
     rows = [GivenTextRow(each, GIVEN_FACTS, text, f"fact {at}") for each in problem_ids for text, at in numbers.items()]
@@ -141,14 +143,23 @@ def _with_facts(setup: Setup[Settings], facts: Sequence[str], problem_ids: Seque
     return replace(setup, given={**setup.given, GIVEN_TEXTS.name: texts})
 
 
-def solutions_in(tables: Tables) -> list[Solution]:
+def model_of(setup: Setup[Settings]) -> str:
+    """The name of what scored the candidates: a model, an ensemble or a file of scores."""
+    lm = setup.settings.lm
+    if lm.scores is not None:
+        return f"the scores in {lm.scores}"
+    names = ", ".join(model.location for role, model in setup.models.items() if role.partition(".")[0] == "lm")
+    return names if lm.adapter == "none" else f"{names} (adapter: {lm.adapter})"
+
+
+def solutions_in(tables: Tables, model: str = "") -> list[Solution]:
     """A solution for each row of `predictions`."""
     predictions = PREDICTIONS.from_arrow(tables[PREDICTIONS.name])
     read = (PROBLEMS, SNIPPETS, FACTS, EFFECTS, BELIEFS, GROUNDINGS)
     cases = cases_of(read, tables, [row.problem_id for row in predictions])
     return [
         Solution(
-            candidates=case.one(PROBLEMS).candidates,
+            candidates=problem.candidates,
             answer=row.answer,
             confidence=row.confidence,
             is_tie=row.is_tie,
@@ -157,8 +168,13 @@ def solutions_in(tables: Tables) -> list[Solution]:
             lm_beliefs=tuple(each.lm_belief for each in case.rows(BELIEFS)),
             beliefs=tuple(each.belief for each in case.rows(BELIEFS)),
             evidence=tuple(sorted(_evidence(case), key=lambda each: (-each.weight, -(each.effect or 0)))),
+            model=model,
+            text=problem.text,
+            pronoun=problem.pronoun,
+            start=problem.start,
         )
         for row, case in zip(predictions, cases, strict=True)
+        for problem in case.rows(PROBLEMS)
     ]
 
 

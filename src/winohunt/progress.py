@@ -85,10 +85,23 @@ atexit.register(_display.stop)
 
 
 def count_bar(description: str, total: int | None) -> AbstractContextManager[Advance]:
+    if err.is_jupyter:
+        return _notebook_bar(description, total, "it")
     return _display.bar(description, total, MofNCompleteColumn())
 
 
 def download_bar(description: str, total_bytes: int | None) -> AbstractContextManager[Advance]:
     """Say what is being downloaded and how large it is, in a log as well as on a terminal."""
     note(f"Downloading {description}" + (f" ({filesize.decimal(total_bytes)})" if total_bytes else ""))
+    if err.is_jupyter:
+        return _notebook_bar(description, total_bytes, "B")
     return _display.bar(description, total_bytes, DownloadColumn())
+
+
+@contextmanager
+def _notebook_bar(description: str, total: int | None, unit: str) -> Iterator[Advance]:
+    """A text bar, because Rich draws in a notebook only if ipywidgets is installed."""
+    from tqdm import tqdm
+
+    with tqdm(desc=plain(description).plain, total=total, unit=unit, unit_scale=unit == "B", leave=False) as bar:
+        yield bar.update

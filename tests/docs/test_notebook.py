@@ -1,7 +1,6 @@
-"""docs/notebook.ipynb, in a real kernel, with the small model and nothing in winohunt's cache."""
+"""docs/notebook.ipynb, in a real kernel, with the small model. The kernel downloads the language data itself."""
 
 import os
-from pathlib import Path
 
 import nbformat
 import pytest
@@ -22,8 +21,8 @@ def test_the_notebook_explains_its_answers_from_the_documents(tmp_path):
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     _, answers, evidence, explained = (each.data["text/html"] for each in outputs if "execution_count" in each)
-    Path("/tmp/inputs_nb.json").write_text(nbformat.writes(notebook))
+    assert "Scoring" in "".join(each.get("text", "") for each in outputs)
     assert "nli-deberta-v3-xsmall" in answers
-    assert "Okafor is a plumber." in evidence and "building.md:3" in evidence
-    assert "<strong>Okafor (" in explained and "<q>Okafor is a plumber.</q>" in explained
-    assert any((tmp_path / "cache" / "winohunt" / "language").glob("spacy-model-*/config.cfg"))
+    assert "Lindqvist is a baker." in evidence and "village.txt:1" in evidence
+    assert "<strong>Lindqvist (" in explained and "<q>Lindqvist is a baker.</q>" in explained
+    assert any((tmp_path / "cache").glob("winohunt/language/spacy-model-*/config.cfg"))

@@ -1,4 +1,4 @@
-"""Turns a user's CSV, TSV, Excel, Parquet, JSON or JSON Lines file into rows that know their place."""
+"""Turns a user's CSV, TSV, Excel, Parquet, JSON or JSON Lines file into rows, each with its line number."""
 
 from winohunt.tabular.faults import RowError
 from winohunt.tabular.files import DEFAULT_ENCODING

@@ -14,9 +14,9 @@ MAX_FILE_BYTES = 10**9
 
 @dataclass(frozen=True, slots=True)
 class UserFile:
-    """`name` is what the user called the file: for a download, not its path in the cache.
+    """`name` is what the user called the file, such as the address of a download, and is used in messages.
 
-    `--encoding` does not reach a file that a setting names, so its refusal must not advise that flag.
+    `--encoding` does not apply to a file that a setting names, so with `is_from_setting` no message suggests it.
     """
 
     path: Path

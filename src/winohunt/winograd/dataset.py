@@ -15,7 +15,7 @@ from winohunt.winograd.tables import LABELS, PROBLEMS, USER_COLUMNS, LabelRow, P
 def read_dataset(source: Source) -> Dataset:
     address = source.address
     if source.is_fresh and address in KNOWN and KNOWN[address].count is None:
-        address = KNOWN[address].url  # read by its name, it would fall back on an earlier download
+        address = KNOWN[address].url  # by its name, a failed download would give the cached copy
     collection = read_collection(address, format=source.format, encoding=source.encoding, columns=source.columns)
     for warning in collection.warnings:
         warn(warning)

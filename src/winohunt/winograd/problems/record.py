@@ -1,4 +1,4 @@
-"""What a reader makes of a file."""
+"""The records that a problem file is read into."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ BLANK = "_"
 
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """All that an answer may depend on: no label, id, position or twin."""
+    """Everything that an answer may depend on. It leaves out the label, the id, the position and the twin."""
 
     text: str
     pronoun: str

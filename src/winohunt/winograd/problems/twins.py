@@ -29,7 +29,7 @@ def group_id(twins: Iterable[Problem]) -> str:
 
 
 def group_ids(problems: Iterable[Problem]) -> dict[Problem, str]:
-    """Pair the likest problems first; one that is left over joins a pair that it is close to.
+    """Pair the most similar problems first. A problem that is left over joins a pair that it closely resembles.
 
     Pairs come first because collections reuse one story for several pairs, which are not one group.
     """

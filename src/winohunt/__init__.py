@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from winohunt.errors import InputError, WinohuntError
     from winohunt.results.frames import open_lake
-    from winohunt.winograd.problems.reading import read_problems
     from winohunt.winograd.api import solve, solve_all
+    from winohunt.winograd.problems.reading import read_problems
 
 __all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "solve", "solve_all"]
 

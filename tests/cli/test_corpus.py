@@ -1,5 +1,6 @@
 import bz2
 import json
+import os
 import shlex
 import shutil
 import subprocess
@@ -114,6 +115,12 @@ def test_a_bad_file_among_others_is_named_and_counted(corpus, monkeypatch):
     assert "holds 2 passages" in printed.out and "Skipped 1 file that" in printed.out
     again = json.loads(corpus("add . --name all --general --json").out)  # the lake now lies in the folder
     assert (again["skipped"], again["previous_sha256"], again["is_general"]) == (["scan.pdf"], again["sha256"], True)
+
+
+def test_a_file_whose_name_is_not_utf_8_is_read(corpus):
+    Path("jugs.txt").rename(name := os.fsdecode(b"caf\xe9.txt"))
+    assert "will not be refreshed" in corpus(f"add {name} --name jugs").err
+    assert stored()[0]["address"] == "caf?.txt:1"
 
 
 def test_search_shows_the_best_passages_with_their_addresses(corpus):

@@ -10,6 +10,7 @@ from winohunt.hunting.documents.folders import fingerprint, list_files
 from winohunt.lake.corpora import Corpus, Origin, name_corpus, named_corpus
 from winohunt.lake.store import Lake
 from winohunt.tabular import DEFAULT_ENCODING
+from winohunt.terminal import warn
 
 
 def add_files(
@@ -35,6 +36,9 @@ def add_files(
         encoding=encoding,
         is_wrapped=is_wrapped,
     )
+    if is_refreshed and origin.paths != list(map(_shown, paths)):
+        warn("a path's name is not UTF-8, so the lake cannot keep it and the corpus will not be refreshed")
+        is_refreshed = False
     snapshot, origin, skipped = _read(lake, name, paths, origin)
     corpus = snapshot.model_copy(update={"is_general": is_general, "origin": origin if is_refreshed else None})
     return name_corpus(lake, corpus), skipped

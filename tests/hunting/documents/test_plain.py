@@ -69,11 +69,18 @@ def test_a_list_of_texts_gives_a_text_a_line(read, lines):
     assert read("list.txt", "\n".join(lines)) == [(str(at), line, None) for at, line in enumerate(lines, 1)]
 
 
-def test_public_lists_give_a_text_a_line(read, shared_data):
+def test_a_long_page_of_notes_keeps_each_pronoun_with_its_person(read):
+    notes = [(f"Evans has bed {number}.", "He cannot swim.") for number in range(100)]
+    found = read("notes.txt", "\n".join(line for note in notes for line in note))
+    assert [text for _, text, _ in found] == list(map(" ".join, notes))
+
+
+@pytest.mark.parametrize("count", [300, 1500])
+def test_public_lists_give_a_text_a_line(read, shared_data, count):
     files = sorted((shared_data / "corpora").glob("*.txt"))
     assert files
     for file in files:
-        lines = file.read_text("utf-8").split("\n")[:1500]
+        lines = file.read_text("utf-8").split("\n")[:count]
         assert [text for _, text, _ in read(file.name, "\n".join(lines))] == [
             passage for line in lines for passage in passages(line)
         ]

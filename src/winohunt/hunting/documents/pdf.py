@@ -19,6 +19,7 @@ from winohunt.wording import counted
 
 # PDFium writes U+FFFE in place of a hyphen and the line break after it.
 _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?:\ufffe\S*)?")
+_CONTENTS_ENTRY = re.compile(r"(?:\. ?){6} ?[0-9]+$")
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?[0-9]+(?: ?(?:of|/) ?[0-9]+)?[ -]*", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ class _Printed:
 
 
 def pdf_blocks(file: StreamedFile) -> Iterator[Block]:
-    lines = list(_without_margins(_pages(file)))
+    lines = [line for line in _without_margins(_pages(file)) if not _CONTENTS_ENTRY.search(line.text)]
     if not lines:
         raise file.refusal("the PDF holds no text, so it may be scanned; add a text layer with an OCR program")
     # The body's type is the one that holds the most characters.

@@ -16,10 +16,23 @@ Run = Sequence[Line]
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 200_000
 # Runs of this many lines, with hardly a wrapped one among them, are a list of unrelated texts.
 _LIST_LINES = 500
+# Runs of up to this many lines may well be a page of notes.
+_NOTE_LINES = 30
 _BULLET = re.compile(r"(?:[-*+–•◦▪●■\x7f\uf0b7\uf0a7]|([0-9]{1,2})[.)])\s+")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _MARKED_HEADING = re.compile(r"#{1,6} +(.+)")
 _UNFINISHED = re.compile(r"(?:,|\s(?:a|an|the|and|or|(?:Dr|Mr|Mrs|Ms|Prof|St)\.?))$")
+_PRONOUNS = {
+    "He": "he",
+    "His": "he",
+    "She": "she",
+    "Her": "she",
+    "It": "it",
+    "Its": "it",
+    "They": "they",
+    "Their": "they",
+}
+_NAME = re.compile(r"^(?!(?:The|An?|Some|All|No|One|Many|Most|These|Those)\b)[A-Z]| [A-Z][a-z]")
 _NO_REFERENT = re.compile(r"\W*(?:I|You|We|My|Your|Our|Let|Please|Do|Don|This|That|There)\b|.*[?!]\W*$")
 
 
@@ -148,18 +161,31 @@ def _wrapping_width(run: Run) -> int | None:
 
 
 def _has_wrapped_lines(runs: Sequence[Run]) -> bool:
-    mid_sentence = _share(_is_mid_sentence(a.text, b.text) for run in runs for a, b in pairwise(run))
-    return mid_sentence > 0.1 and (Layout.of(runs).is_cased or any(map(_wrapping_width, runs)))
+    return _has_breaks_mid_sentence(runs) and (Layout.of(runs).is_cased or any(map(_wrapping_width, runs)))
+
+
+def _has_breaks_mid_sentence(runs: Sequence[Run]) -> bool:
+    return _share(_is_mid_sentence(a.text, b.text) for run in runs for a, b in pairwise(run)) > 0.1
 
 
 def _pronouns_have_referents(runs: Sequence[Run]) -> bool:
-    """In a list of unrelated sentences, many that open with a pronoun follow one that names nobody."""
-    found, has_referent = [], False
-    for line in chain.from_iterable(runs):
-        if opens_with_pronoun(line.text):
-            found.append(has_referent)
-        else:
-            has_referent = not _NO_REFERENT.match(line.text)
+    """In a list of unrelated sentences, many that open with a pronoun follow one that it cannot refer to."""
+    lines = [line.text for run in runs for line in run]
+    # Many lines with no break and no wrapping are more often a list than a document, so they need more proof.
+    is_doubtful = len(lines) > _NOTE_LINES * len(runs) and not _has_breaks_mid_sentence(runs)
+    found, subject, pronoun = [], "", ""
+    for line in lines:
+        if not opens_with_pronoun(line):
+            subject, pronoun = line, ""
+            continue
+        has_referent = bool(subject) and not _NO_REFERENT.match(subject)
+        if is_doubtful:
+            now = _PRONOUNS.get(line.split()[0].partition("'")[0], "")
+            is_named = now in ("it", "they") or bool(_NAME.search(subject))
+            has_referent, pronoun = has_referent and bool(now) and is_named and pronoun in ("", now), now
+        found.append(has_referent)
+    if is_doubtful:
+        return len(found) >= 3 and _share(found) >= 0.9
     return not found or _share(found) >= 0.8
 
 

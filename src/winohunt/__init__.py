@@ -11,8 +11,9 @@ if TYPE_CHECKING:
     from winohunt.results.frames import open_lake
     from winohunt.winograd.api import solve, solve_all
     from winohunt.winograd.problems.reading import read_problems
+    from winohunt.winograd.resolving.resolver import resolve
 
-__all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "solve", "solve_all"]
+__all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "resolve", "solve", "solve_all"]
 
 # Imported on first use, so that `import winohunt` is instant.
 _MODULES = {
@@ -20,6 +21,7 @@ _MODULES = {
     "WinohuntError": "errors",
     "open_lake": "results.frames",
     "read_problems": "winograd.problems.reading",
+    "resolve": "winograd.resolving.resolver",
     "solve": "winograd.api",
     "solve_all": "winograd.api",
 }

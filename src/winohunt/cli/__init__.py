@@ -15,6 +15,7 @@ from winohunt.terminal import err, plain
 COMMANDS = (
     "run",
     "solve",
+    "resolve",
     "check",
     "explain",
     "versions",

@@ -2,10 +2,10 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -47,7 +47,7 @@ def _unpack(folder: Path) -> None:
 def _pipeline() -> "Language":
     import spacy
 
-    return spacy.load(fetch_parser(), exclude=["ner"])
+    return spacy.load(fetch_parser(), disable=["ner"])
 
 
 def parse(texts: Sequence[str]) -> "list[Doc]":
@@ -71,6 +71,13 @@ def closeness(words: Sequence[str], others: Sequence[str]) -> float:
         return 0.0
     cosines = np.array(list(map(_direction, words))) @ np.array(list(map(_direction, others))).T
     return float(np.sort(cosines.max(1))[-2:].mean())
+
+
+def parse_with_names(texts: Iterable[str]) -> "Iterator[Doc]":
+    """Parse a stream of texts and mark their named entities. Only a few texts are in memory at a time."""
+    pipeline = _pipeline()
+    recogniser: Any = pipeline.get_pipe("ner")
+    return recogniser.pipe(pipeline.pipe(texts, batch_size=8), batch_size=8)
 
 
 def word_similarity(one: str, other: str) -> float:

@@ -55,14 +55,14 @@ def load_experiment(task: Task[S], experiment: str, overrides: Overrides = ()) -
     layers = [
         (str(path), read_toml(path) if path else {}),
         (str(project_file()), _for_task(model, project_values())),
-        ("--set", _override_values(overrides)),
+        ("--set", override_values(overrides)),
     ]
     return Experiment(experiment_name(experiment, overrides), _merged(model, layers))
 
 
 def experiment_name(experiment: str, overrides: Overrides = ()) -> str:
     name = usable_name(Path(experiment).stem) if experiment.endswith(".toml") else experiment
-    changes = sorted(_override_values(overrides).items())
+    changes = sorted(override_values(overrides).items())
     return f"{name}+{digest(str(changes), length=8)}" if changes else name
 
 
@@ -89,7 +89,7 @@ def _for_task(model: type[BaseModel], project: Mapping[str, Any]) -> dict[str, A
     return {name: value for name, value in project.items() if name not in others and name not in Project.model_fields}
 
 
-def _override_values(overrides: Overrides) -> dict[str, object]:
+def override_values(overrides: Overrides) -> dict[str, object]:
     if isinstance(overrides, Mapping):
         return {key: str(value) if isinstance(value, Path) else value for key, value in overrides.items()}
     return dict(map(_parse_override, [overrides] if isinstance(overrides, str) else overrides))

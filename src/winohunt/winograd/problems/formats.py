@@ -10,6 +10,7 @@ from winohunt.tabular.rows import trim
 from winohunt.winograd.problems.layouts import read_table
 from winohunt.winograd.problems.readers import READERS
 from winohunt.winograd.problems.readers.base import FileFormat, Layout, Reading
+from winohunt.winograd.problems.readers.prose import is_prose
 
 FORMATS = (*SCANNERS, *READERS)
 
@@ -36,6 +37,8 @@ def read_file(file: UserFile, format: str | None, columns: Mapping[str, str]) ->
 
 
 def _detected(file: UserFile) -> str | None:
+    if file.path.suffix.lower() == ".txt" and is_prose(file):
+        return "text"
     for name, reader in _FILE_FORMATS.items():
         if reader.extension == file.path.suffix.lower() and (
             reader.first_line is None or reader.first_line.match(_first_line(file))

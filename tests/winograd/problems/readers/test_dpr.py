@@ -33,9 +33,11 @@ def test_a_table_saved_as_text_is_told_to_name_its_format(read):
         read("text\tcandidates\nSo [he] won.\tAl|Bo")
 
 
-def test_paragraphs_are_pointed_to_resolve(read):
+def test_paragraphs_read_as_dpr_are_pointed_to_resolve(tmp_path):
+    path = tmp_path / "story.txt"
+    path.write_text("Al met Bo at noon.\nHe had been waiting there for an hour.\nThen, at last, they ate.")
     with pytest.raises(InputError, match="winohunt resolve"):
-        read("Al met Bo at noon.\nHe had been waiting there for an hour.\nThen, at last, they ate.")
+        read_collection(path, format="dpr")
 
 
 def test_hugging_face_s_table_reads_as_the_blocks_do(read, write_table):

@@ -8,6 +8,8 @@ from winohunt.winograd.problems.readers import (
     hugging_face,
     knowref,
     own,
+    proposed,
+    prose,
     superglue,
     winogrande,
     winowhy,
@@ -22,6 +24,7 @@ READERS: dict[str, FileFormat | Layout[Any]] = {
     "xml": wsc_xml.FORMAT,
     "dpr": dpr.FORMAT,
     "xwinograd": xwinograd.FORMAT,
+    "text": prose.FORMAT,
     "winohunt": own.LAYOUT,
     "winogrande": winogrande.LAYOUT,
     "huggingface": hugging_face.LAYOUT,
@@ -31,4 +34,5 @@ READERS: dict[str, FileFormat | Layout[Any]] = {
     "knowref": knowref.LAYOUT,
     "winowhy": winowhy.LAYOUT,
     "wscplus": wsc_plus.LAYOUT,
+    "proposed": proposed.LAYOUT,
 }

@@ -62,3 +62,8 @@ def test_each_part_of_a_long_row_repeats_its_first_cell(read):
     texts = [text for _, text, _ in read("a.csv", f"Name,Notes\nEvans,{' '.join(notes)}\n")]
     assert all(text.startswith("Name: Evans; Notes: ") and len(text.split()) <= PASSAGE_WORDS for text in texts)
     assert [" ".join(texts).count(note) for note in notes] == [1] * 20
+
+
+def test_a_row_that_labels_groups_of_columns_is_not_the_headings(read):
+    assert read("a.csv", "Patient,Care,\nName,Bed,Allergy\nRoy,4,nuts\n")[0][1] == "Name: Roy; Bed: 4; Allergy: nuts"
+    assert read("a.csv", "Name,Bed,\nRoy,4,nuts\n")[0][1] == "Name: Roy; Bed: 4; nuts"

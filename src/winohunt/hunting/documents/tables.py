@@ -93,6 +93,7 @@ def _grid(file: StreamedFile, lines: Iterable[_Cells | BadRow], column: str | No
     if named is not None and (column or named <= first or filled[named] > filled[first] or 0 in filled[first:named]):
         yield from (_text(file, row, column) for row in rows_below(file, header, chain(top[named:], lines)))
         return
+    first += _labels_groups(rows[first : first + 2])
     names = list(map(_cell_text, rows[first]))
     if column:
         raise header.not_found(file, names)
@@ -103,6 +104,13 @@ def _grid(file: StreamedFile, lines: Iterable[_Cells | BadRow], column: str | No
             raise file.refusal(f"{line.place}: {line.reason}")
         if (cells := list(map(_cell_text, line[1]))) != names:
             yield from row_blocks(_address(file, line[0]), zip(chain(names, [""] * len(cells)), cells, strict=False))
+
+
+def _labels_groups(rows: Sequence[Sequence[object]]) -> bool:
+    """Whether the first row only labels groups of columns: it has gaps, above a row of words that fills them."""
+    upper, lower = ([_cell_text(cell) for cell in row] for row in [*rows, ()][:2])
+    has_gap = any(below and not above for above, below in zip(upper[1:], lower[1:], strict=False))
+    return has_gap and bool(upper[0]) and all(cell[:1].isalpha() for cell in lower)
 
 
 def _objects(file: StreamedFile, format: str, column: str | None) -> Iterator[Block]:

@@ -7,13 +7,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from winohunt import comve
     from winohunt.errors import InputError, WinohuntError
     from winohunt.results.frames import open_lake
     from winohunt.winograd.api import solve, solve_all
     from winohunt.winograd.problems.reading import read_problems
     from winohunt.winograd.resolving.resolver import resolve
 
-__all__ = ["InputError", "WinohuntError", "open_lake", "read_problems", "resolve", "solve", "solve_all"]
+__all__ = ["InputError", "WinohuntError", "comve", "open_lake", "read_problems", "resolve", "solve", "solve_all"]
 
 # Imported on first use, so that `import winohunt` is instant.
 _MODULES = {
@@ -30,6 +31,8 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name == "__version__":
         return import_module("importlib.metadata").version("winohunt")
+    if name == "comve":
+        return import_module("winohunt.comve")
     if name not in _MODULES:
         raise AttributeError(f"module 'winohunt' has no attribute '{name}'")
     return getattr(import_module(f"winohunt.{_MODULES[name]}"), name)

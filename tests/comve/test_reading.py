@@ -163,3 +163,17 @@ def test_any_pairs_read_back_whatever_the_answers_order(tmp_path_factory, rows, 
     (folder / "b.csv").write_text("\n".join(answers))
     found = read_examples(folder / "a.csv", folder / "b.csv").rows
     assert [(*each.problem.candidates, each.label) for each in found] == rows
+
+
+def test_sen_making_s_answers_are_read(shared_data):
+    folder, name = shared_data.parent / "formats", "sense_making_answers.jsonl"
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))[name]["problems"]
+    found = [(row.problem.text, list(row.problem.candidates), row.label) for row in read_examples(folder / name).rows]
+    assert found == [(each["text"], each["candidates"], each["label"]) for each in expected]
+
+
+def test_other_headings_can_be_named(tmp_path):
+    (tmp_path / "mine.csv").write_text("Left,Right,Gold\nA b.,C d.,2\n")
+    headings = {"statement1": "Left", "statement2": "Right", "answer": "Gold"}
+    (row,) = read_examples(tmp_path / "mine.csv", headings=headings).rows
+    assert (row.problem.candidates, row.label) == (("A b.", "C d."), 1)

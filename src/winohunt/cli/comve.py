@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from winohunt.cli.input_options import EncodingOption
+from winohunt.cli.input_options import EncodingOption, named_columns
 from winohunt.cli.options import DryRunOption, JsonOption, LakeOption, NoAirflowOption, SetOption
 from winohunt.cli.outcome import figures_table, run_request
 from winohunt.comve.metrics import HEADLINES
@@ -72,6 +72,10 @@ def run(
     dry_run: DryRunOption = False,
     format: _Format = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
+    columns: Annotated[
+        list[str] | None,
+        typer.Option("--column", metavar="ROLE=HEADING", help="Read the column HEADING as ROLE, such as statement1."),
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Answer a file of subtask A, B or C or of single statements, publish a version, and write the answer file.
@@ -82,7 +86,8 @@ def run(
         raise InputError(f"--output {output} would overwrite an input; choose another name")
     if output and not output.parent.is_dir():
         raise InputError(f"--output {output}: there is no folder {output.parent}; create it first")
-    store, source = Lake(lake), Source(address=file, format=format, encoding=encoding, answers=answers)
+    store = Lake(lake)
+    source = Source(address=file, format=format, encoding=encoding, answers=answers, columns=named_columns(columns))
     overrides = _settings(overrides, evidence)
     asks_why = why or load_experiment(TASK, experiment, overrides).settings.models.c != PACKAGED
     task = replace(TASK, read=partial(read_dataset, asks_why=asks_why))

@@ -94,9 +94,11 @@ def read_label(row: Row, problem: ProblemRow, first: int) -> int | None:
     if problem.subtask == "S":
         return _read_verdict(row)
     answer = read_answer(row.text("answer"), problem.candidates, first=first)
-    label = read_answer(row.text("label"), problem.candidates, first=0, column="label")
+    # In Sen-Making, the forerunner of ComVE, the column `false` gives the statement against common sense.
+    column = "false" if problem.subtask == "A" and "label" not in row.cells else "label"
+    label = read_answer(row.text(column), problem.candidates, first=0, column=column)
     if None not in (answer, label) and answer != label:
-        raise RowError(f"answer {quoted(row.text('answer'))} and label {quoted(row.text('label'))} differ; keep one")
+        raise RowError(f"answer {quoted(row.text('answer'))} and {column} {quoted(row.text(column))} differ; keep one")
     return label if answer is None else answer
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from winohunt.comve import columns
@@ -11,11 +12,12 @@ from winohunt.lake.collections import Source
 from winohunt.lake.table import Tables
 from winohunt.pipeline.task import Dataset
 from winohunt.tabular import DEFAULT_ENCODING, Row, RowError, headless
-from winohunt.tabular.faults import BadRow, parse_each, quoted
+from winohunt.tabular.faults import BadRow, Origin, parse_each, quoted
 from winohunt.tabular.files import UserFile
 from winohunt.tabular.headers import Header
 from winohunt.tabular.labels import unread_answers
 from winohunt.tabular.reading import SCANNERS, table_format
+from winohunt.tabular.renaming import scan_renamed
 from winohunt.terminal import warn
 
 _ANSWERS_HEADER = Header(
@@ -64,15 +66,29 @@ def read_examples(
     format: str | None = None,
     encoding: str = DEFAULT_ENCODING,
     asks_why: bool = False,
+    headings: Mapping[str, str] | None = None,
 ) -> Examples:
-    """Each of `source` and `answers` is a file or an address. `format` is that of `source`.
+    """Each of `source` and `answers` is a file or an address. `format` and `headings` are those of `source`.
 
     A file of single statements is read as subtask C if `asks_why` is set, or if its answers are written reasons.
     """
     file = _open(source, encoding)
-    rows = list(SCANNERS[_format(file, format)](file, columns.HEADER))
+    rows = list(scan_renamed(file, partial(SCANNERS[_format(file, format)], file), columns.HEADER, headings or {}))
     answers_file = None if answers is None else _open(answers, encoding)
-    asks_why = asks_why or _holds_reasons(rows, answers_file)
+    read = parse_examples(file, rows, asks_why or _holds_reasons(rows, answers_file))
+    if not read:
+        raise file.refusal("the file holds no problems; add one a row")
+    examples = [example for _, example in read]
+    if answers_file is not None:
+        if examples[0].source_id is None:
+            raise file.refusal("the rows have no ids, by which answers are joined; add the column id")
+        examples = _joined({row.key("id"): (row, example) for row, example in read}, file, answers_file)
+    unread = [] if any(each.is_answered for each in examples) else unread_answers(read[0][0])
+    doubts = tuple(f"{file.name}: {doubt}" for doubt in (*_doubts(read), *unread))
+    return Examples(file.path.stem, file_sha256(file.path), tuple(examples), doubts)
+
+
+def parse_examples(origin: Origin, rows: Sequence[Row | BadRow], asks_why: bool) -> list[tuple[Row, Example]]:
     read: list[tuple[Row, Example]] = []
     once = _id_reader()
 
@@ -85,17 +101,8 @@ def read_examples(
             raise RowError(f"only one of this row and {first.place} has an id; give every row one, or none")
         read.append((row, _answered(Example(problem, source_id=once(row) or None), row, columns.first_number(row))))
 
-    parse_each(file, rows, parse)
-    if not read:
-        raise file.refusal("the file holds no problems; add one a row")
-    examples = [example for _, example in read]
-    if answers_file is not None:
-        if examples[0].source_id is None:
-            raise file.refusal("the rows have no ids, by which answers are joined; add the column id")
-        examples = _joined({row.key("id"): (row, example) for row, example in read}, file, answers_file)
-    unread = [] if any(each.is_answered for each in examples) else unread_answers(read[0][0])
-    doubts = tuple(f"{file.name}: {doubt}" for doubt in (*_doubts(read), *unread))
-    return Examples(file.path.stem, file_sha256(file.path), tuple(examples), doubts)
+    parse_each(origin, rows, parse)
+    return read
 
 
 def _holds_reasons(rows: Sequence[Row | BadRow], answers: UserFile | None) -> bool:
@@ -187,7 +194,7 @@ def collection_tables(examples: Sequence[Example]) -> Tables:
 
 
 def read_dataset(source: Source, asks_why: bool = False) -> Dataset:
-    examples = read_examples(source.address, source.answers, source.format, source.encoding, asks_why)
+    examples = read_examples(source.address, source.answers, source.format, source.encoding, asks_why, source.columns)
     for warning in examples.warnings:
         warn(warning)
     return Dataset(examples.name, examples.sha256, collection_tables(examples.rows))

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from winohunt.hunting.query import Term
 from winohunt.language.parser import is_stop_word
-from winohunt.language.wordnet import inflections, is_dictionary_word
+from winohunt.language.wordnet import inflections, is_ordinary_word
 from winohunt.words import WORD, spellings
 
 _DETERMINERS = frozenset(
@@ -19,7 +20,7 @@ _TITLES |= dict.fromkeys(("doctor", "prof", "professor", "nurse", "captain", "of
 _POSSESSIVE = re.compile(r"(?: ?['’]s|(?<=s)['’])$")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Name:
     """Words that stand together in a text. A capitalised word must be capitalised there too.
 
@@ -41,14 +42,26 @@ class Name:
 
     def places(self, words: Sequence[re.Match[str]]) -> list[range]:
         """Where this name stands among a text's words."""
-        forms = [self._forms(place) for place in range(len(self.words))]
-        spans = (range(first, first + len(forms)) for first in range(len(words) - len(forms) + 1))
+        forms = self._all_forms
+        firsts = (
+            at
+            for at, word in enumerate(words[: max(0, len(words) - len(forms) + 1)])
+            if word[0].lower() in self._openings
+        )
         return [
             span
-            for span in spans
+            for span in (range(first, first + len(forms)) for first in firsts)
             if all(not each.isdisjoint(spellings(words[at][0])) for each, at in zip(forms, span, strict=True))
             and (self.is_term or not self._is_another_entity(words, span))
         ]
+
+    @cached_property
+    def _all_forms(self) -> list[frozenset[str]]:
+        return [self._forms(place) for place in range(len(self.words))]
+
+    @cached_property
+    def _openings(self) -> set[str]:
+        return set(map(str.lower, self._all_forms[0]))
 
     def _forms(self, place: int) -> frozenset[str]:
         word = self.words[place]
@@ -56,7 +69,7 @@ class Name:
         if word == lower:
             return inflections(lower, "noun") if is_last and word.isalpha() else frozenset({lower})
         # "Bill" is not "bill". But "okafor" can only be "Okafor", and "room 12" only "Room 12".
-        is_ambiguous = len(self.words) == 1 and (len(word) < 4 or is_dictionary_word(lower) or is_stop_word(lower))
+        is_ambiguous = len(self.words) == 1 and (len(word) < 4 or is_ordinary_word(lower) or is_stop_word(lower))
         return frozenset({word.capitalize() if is_ambiguous else lower})
 
     def _is_another_entity(self, words: Sequence[re.Match[str]], span: range) -> bool:

@@ -89,7 +89,13 @@ def is_idiom(phrasal_verb: str) -> bool:
 
 @remembered
 def is_dictionary_word(word: str) -> bool:
-    """Whether WordNet has the word, in any inflection, as more than a proper name."""
+    """Whether WordNet has the word in any inflection."""
+    return _reader().morphy(word) is not None
+
+
+@remembered
+def is_ordinary_word(word: str) -> bool:
+    """Whether WordNet has the word as more than a proper name."""
     return any(lemma.name().islower() for sense in _reader().synsets(word) for lemma in sense.lemmas()[:1])
 
 

@@ -1,3 +1,4 @@
+import csv
 import json
 
 from winohunt.winograd.problems.reading import read_collection
@@ -22,3 +23,10 @@ def test_english_rows_are_read_with_the_pronoun_that_the_tokens_mean(tmp_path):
     foreign, faulty = collection.warnings
     assert "other than English (1)" in foreign
     assert "line 4: the text does not have 'he' where the tokens do" in faulty
+
+
+def test_a_copy_with_every_cell_in_quotes_reads_the_same(tmp_path):
+    with (tmp_path / "saved.tsv").open("w", newline="") as stream:
+        csv.writer(stream, delimiter="\t", quoting=csv.QUOTE_ALL).writerow(line("en", 12).strip().split("\t"))
+    (row,) = read_collection(tmp_path / "saved.tsv").rows
+    assert (row.problem.text, row.problem.start, row.label) == (TEXT, 33, 1)

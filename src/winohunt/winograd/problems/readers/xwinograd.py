@@ -13,7 +13,7 @@ from winohunt.winograd.problems.readers.base import Entry, FileFormat, Reading, 
 from winohunt.winograd.problems.validation import problem_from_parts
 
 _COLUMNS = ("language", "source", "note", "text", "tokens", "pronoun", "candidates")
-_ROW = re.compile(r'[a-z]{2}(?:\t[^\t]*){3}(?:\t"?\[[^\t]*){2}\t"?\[\[')
+_ROW = re.compile(r'"?[a-z]{2}"? *(?:\t[^\t]*){3}(?:\t *"?\[[^\t]*){2}\t *"?\[\[')
 
 
 def _read(file: UserFile) -> Reading:

@@ -15,6 +15,8 @@ MAX_CANDIDATES = 4
 MIN_PRIOR = 0.02
 _CONTEXT_CHARACTERS = 450
 _CHARACTERS_AFTER = 200
+# Only text without full stops reaches this, which keeps its problems within the limit on words.
+_MOST_CHARACTERS_BEFORE = 1_800
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ def _question(ranking: Ranking, recent: Sequence[Sentence], at_least: int) -> Qu
         (each.mention.phrase.until for each in candidates if each.mention.phrase.sentence is phrase.sentence), default=0
     )
     cut = after.find(" ", max(_CHARACTERS_AFTER, named_until - phrase.until))
-    return Question(ranking.pronoun, before, after if cut < 0 else after[:cut], candidates)
+    return Question(ranking.pronoun, before[-_MOST_CHARACTERS_BEFORE:], after if cut < 0 else after[:cut], candidates)
 
 
 def shortlist(ranked: Sequence[Candidate], at_least: int = 1) -> tuple[Candidate, ...]:

@@ -34,5 +34,8 @@ def _replacement(decision: Decision, clitic: str) -> str | None:
     # The word before the pronoun is left out, since "the" there would cost the antecedent its article.
     before = "" if phrase.text[0].isupper() else ", "
     rest = phrase.sentence.text[phrase.until + len(clitic) :]
-    filled = substitute(Problem(before + phrase.text + clitic + rest, phrase.text, len(before), (mention.wording,)), 0)
+    word = phrase.text
+    if word.lower() == "her":  # the parse of the whole sentence has already told its two uses apart
+        word = word[0] + ("is" if pronoun.case == "possessive" else "im")
+    filled = substitute(Problem(before + word + clitic + rest, word, len(before), (mention.wording,)), 0)
     return filled.mention + filled.after.removesuffix(rest)

@@ -1,13 +1,15 @@
--- Each experiment's accuracy as its collection changed, and the change from its version before.
+-- Each experiment's accuracy on each snapshot, and the change from the snapshot before.
+WITH accuracies AS (SELECT version, avg(is_correct::INTEGER) AS accuracy FROM all_predictions GROUP BY version)
 SELECT
-    collection,
-    experiment,
-    as_of,
-    version,
+    history.collection,
+    history.experiment,
+    history.as_of,
+    history.version,
     problems,
-    accuracy,
-    accuracy - lag(accuracy) OVER (PARTITION BY task, collection, experiment ORDER BY as_of, age DESC) AS change
-FROM versions JOIN (
-    SELECT version, avg(is_correct::INTEGER) AS accuracy FROM all_predictions GROUP BY version
-) USING (version)
-ORDER BY collection, task, experiment, as_of, age DESC;
+    now.accuracy,
+    now.accuracy - was.accuracy AS change
+FROM history
+JOIN versions USING (version)
+JOIN accuracies AS now USING (version)
+LEFT JOIN accuracies AS was ON was.version = previous
+ORDER BY history.collection, history.task, history.experiment, history.as_of NULLS FIRST, age DESC;

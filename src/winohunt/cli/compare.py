@@ -2,34 +2,38 @@
 
 import json
 import re
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Annotated
 
 import typer
+from rich.text import Text
 
 from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.reading_options import VERSION_NAMES
 from winohunt.cli.result_table import show_table
 from winohunt.lake.store import Lake
+from winohunt.results.accounting import TITLES
 from winohunt.results.catalogue import LATEST, Catalogue
-from winohunt.results.comparison import Comparison, compare_versions
+from winohunt.results.comparison import Comparison, Flip, compare_versions, points
 from winohunt.terminal import out, plain
 from winohunt.wording import counted, setting_text
 
 _FEW = 10
-_OUTCOMES = {"fixed": ("Fixed", "green"), "broken": ("Broken", "red"), "changed": ("Changed", "yellow")}
+_FLIP_STYLES = {"fixed": "green", "broken": "red", "changed": "yellow"}
 
 
 def compare(
     a: Annotated[
-        str | None, typer.Argument(help=f"The baseline: {VERSION_NAMES}. [default: its collection's one before B]")
+        str | None,
+        typer.Argument(help=f"The baseline: {VERSION_NAMES}. [default: the previous snapshot of B's experiment]"),
     ] = None,
     b: Annotated[str, typer.Argument(help="The version that is judged against it.")] = LATEST,
-    is_whole: Annotated[bool, typer.Option("--all", help="List every answer that differs.")] = False,
+    is_whole: Annotated[bool, typer.Option("--all", help="List every row that differs.")] = False,
     lake: LakeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Say what differs between two versions, and whether B really beats A.
+    """Say why accuracy differs between two versions, and whether B really beats A.
 
     Example: winohunt compare sample/fast sample/default
     """
@@ -40,30 +44,50 @@ def compare(
         print(json.dumps(asdict(found)))
         return
     _show_sides(found)
+    _show_parts(found)
     out.print()
     out.print(plain(_verdict(found)), soft_wrap=True)
     if changes := (*found.settings, *found.inputs):
         out.print()
         show_table(["Differs", "A", "B"], [[each.key, _short(each.a), _short(each.b)] for each in changes])
-    for outcome, (title, style) in _OUTCOMES.items():
-        if flips := [flip for flip in found.flips if flip.outcome == outcome]:
-            shown = flips if is_whole else flips[:_FEW]
-            rows = [(plain(str(flip.position), style), flip.text, flip.a, flip.b) for flip in shown]
-            out.print()
-            show_table([title, "Problem", "A", "B"], rows, {title})
-            if len(shown) < len(flips):
-                out.print(f"and {len(flips) - len(shown):,} more, which --all lists", style="dim")
+    for outcome, style in _FLIP_STYLES.items():
+        flips = [_flip_cells(flip, style) for flip in found.flips if flip.outcome == outcome]
+        _show_first([outcome.capitalize(), "Problem", "A", "B", "Cause"], flips, is_whole)
+    for part in found.parts:
+        if part.kind != "flipped":
+            rows = [[row.id, f"{row.text}{row.note and ' — '}{row.note}", row.outcome] for row in part.rows]
+            _show_first([part.kind.capitalize(), "Problem", "Answer"], rows, is_whole)
 
 
 def _show_sides(found: Comparison) -> None:
     rows = []
     for letter, side in (("A", found.a), ("B", found.b)):
-        score = (
-            [f"{side.right:,} of {found.labelled:,}", f"{side.right / found.labelled:.1%}"] if found.labelled else []
-        )
-        rows.append([letter, side.version, f"{side.collection}/{side.experiment}", f"{side.problems:,}", *score])
-    figures = ["Problems", *(["Right", "Accuracy"] if found.labelled else [])]
+        name = f"{side.collection}/{side.experiment}" + (f"@{side.as_of[:10]}" if side.as_of else "")
+        score = ["", ""] if side.accuracy is None else [f"{side.correct:,} of {side.labelled:,}", f"{side.accuracy:.1%}"]
+        rows.append([letter, side.version, name, f"{side.problems:,}", *score])
+    figures = ["Problems", "Right", "Accuracy"]
     show_table(["", "Version", "Collection/experiment", *figures], rows, figures)
+
+
+def _show_parts(found: Comparison) -> None:
+    if any(part.count for part in found.parts):
+        rows = [[TITLES[part.kind], f"{part.count:,}", points(part.change)] for part in found.parts]
+        total = [] if found.change is None else [["Change in accuracy", "", points(found.change)]]
+        out.print()
+        show_table(["Why it changed", "Rows", "Points"], rows + total, ["Rows", "Points"])
+
+
+def _flip_cells(flip: Flip, style: str) -> list[str | Text]:
+    answers = f"{flip.a} ({flip.a_confidence:.0%})", f"{flip.b} ({flip.b_confidence:.0%})"
+    return [plain(flip.id, style), flip.text, *answers, flip.cause.summary]
+
+
+def _show_first(titles: Sequence[str], rows: Sequence[Sequence[str | Text]], is_whole: bool) -> None:
+    if rows:
+        out.print()
+        show_table(titles, rows if is_whole else rows[:_FEW])
+    if len(rows) > _FEW and not is_whole:
+        out.print(f"and {len(rows) - _FEW:,} more, which --all lists", style="dim")
 
 
 def _verdict(found: Comparison) -> str:

@@ -15,8 +15,9 @@ from winohunt.cli.result_table import show_table
 from winohunt.errors import InputError
 from winohunt.lake.store import Lake
 from winohunt.results.catalogue import LATEST, Catalogue
-from winohunt.results.database import analyses, run_query, set_up_script, sql_of
+from winohunt.results.database import analyses, run_query, set_up_script, sql_of, uses_baseline
 from winohunt.results.exports import WRITERS, output_file, rows_of
+from winohunt.results.user_tables import read_user_tables
 from winohunt.terminal import note, out, plain
 from winohunt.wording import counted, setting_text
 
@@ -30,7 +31,12 @@ def query(
     ] = None,
     version: VersionOption = LATEST,
     against: Annotated[
-        str | None, typer.Option(metavar="VERSION", help="The baseline of `flips`. [default: the version before]")
+        str | None,
+        typer.Option(metavar="VERSION", help="The baseline of `flips`. [default: the experiment's previous snapshot]"),
+    ] = None,
+    joined: Annotated[
+        list[str] | None,
+        typer.Option("--with", metavar="NAME=FILE", help="Let the query read your file as the table NAME. Repeatable."),
     ] = None,
     format: Annotated[
         Literal["table", "csv", "json", "parquet"] | None,
@@ -41,9 +47,9 @@ def query(
     lake: LakeOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Run DuckDB SQL over the lake, read-only. `predictions` is one version's table, and `all_predictions` every one's.
+    """Run read-only DuckDB SQL over the lake. The view `answers` has every version's answers in words.
 
-    Example: winohunt query "SELECT text, confidence FROM predictions JOIN problems USING (problem_id)"
+    Example: winohunt query "SELECT id, text, answer, confidence FROM answers WHERE is_latest"
     """
     if request is None:
         _list_analyses(as_json)
@@ -51,16 +57,23 @@ def query(
     chosen = _chosen_format(format, as_json, output)
     sql = _read(Path(request)) if request.lower().endswith(".sql") else sql_of(request)
     catalogue = Catalogue(Lake(lake))
-    found, earlier = catalogue.find(version), None if against is None else catalogue.find(against)
+    found = catalogue.find(version)
+    earlier = catalogue.baseline(found) if against is None else catalogue.find(against)
     if show_sql:
+        if joined:
+            raise InputError("--show-sql cannot include --with; in plain DuckDB, write FROM 'FILE' in the query")
         print(set_up_script(catalogue.lake.location, found, earlier), sql.rstrip().removesuffix(";") + "\n;", sep="\n")
         return
+    result = run_query(catalogue.lake, sql, found, earlier, read_user_tables(joined or []))
+    if uses_baseline(sql):
+        baseline = f"against {catalogue.title(earlier)}" if earlier else "has no earlier version to be compared with"
+        note(f"{catalogue.title(found)} {baseline}")
     if output:
-        with output_file(output, catalogue.lake) as file, run_query(catalogue.lake, sql, found, earlier) as rows:
+        with output_file(output, catalogue.lake) as file, result as rows:
             WRITERS[chosen](rows, file)
         note(f"Wrote {output}")
         return
-    with run_query(catalogue.lake, sql, found, earlier) as rows:
+    with result as rows:
         if chosen == "table":
             _show(rows)
         elif sys.stdout.isatty():  # a cell's control codes are data in a file, but not on a screen

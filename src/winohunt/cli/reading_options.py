@@ -4,5 +4,5 @@ from typing import Annotated
 
 import typer
 
-VERSION_NAMES = "an id or its start, COLLECTION/EXPERIMENT, or latest"
+VERSION_NAMES = "an id or its start, COLLECTION/EXPERIMENT[@DATE], or latest"
 VersionOption = Annotated[str, typer.Option("--version", metavar="VERSION", help=f"The version: {VERSION_NAMES}.")]

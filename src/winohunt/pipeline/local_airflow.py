@@ -1,4 +1,4 @@
-"""A whole Airflow on this machine, for one user: the API server with the UI, the scheduler and the DAG processor."""
+"""Runs Airflow on this machine for one user: the API server with the UI, scheduler, DAG processor and triggerer."""
 
 import configparser
 import json
@@ -24,8 +24,14 @@ from winohunt.pipeline.embedded_airflow import BUNDLE, airflow_environment
 from winohunt.terminal import note
 
 HOST, USER = "127.0.0.1", "admin"
-# They start apart, because `airflow standalone` opens its log servers on every interface.
-_COMPONENTS = (["api-server"], ["scheduler", "--skip-serve-logs"], ["dag-processor"])
+# Each is started by itself, because `airflow standalone` opens its log servers on every interface.
+# None of our tasks defers, but without a triggerer the UI's home page reports Airflow as unhealthy.
+_COMPONENTS = (
+    ["api-server"],
+    ["scheduler", "--skip-serve-logs"],
+    ["dag-processor"],
+    ["triggerer", "--skip-serve-logs"],
+)
 _STOP_SECONDS = 15
 
 
@@ -39,7 +45,7 @@ def serve(lake: Lake, home: Path, port: int, on_ready: Callable[[str, str], None
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     url = f"http://{HOST}:{port}"
     with (
-        _alone(home, port),
+        _claim(home, port),
         _Processes(home, airflow_environment(home) | {"WINOHUNT_LAKE": lake.location}) as processes,
     ):
         password = _configure(home, port, url)
@@ -55,7 +61,8 @@ def serve(lake: Lake, home: Path, port: int, on_ready: Callable[[str, str], None
 
 
 @contextmanager
-def _alone(home: Path, port: int) -> Iterator[None]:
+def _claim(home: Path, port: int) -> Iterator[None]:
+    """Lock the home folder against a second `up`, and check that the port is free."""
     try:
         lock = FileLock(home / "up.lock").acquire(timeout=0)
     except Timeout:
@@ -69,7 +76,7 @@ def _alone(home: Path, port: int) -> Iterator[None]:
 
 
 def _configure(home: Path, port: int, url: str) -> str:
-    """Write `airflow.cfg`, so that Airflow's own commands work on this home too. Give the password."""
+    """Write `airflow.cfg`, so that the `airflow` command also works on this home. Returns the admin's password."""
     from cryptography.fernet import Fernet
 
     config, passwords = (
@@ -120,12 +127,12 @@ def _configure(home: Path, port: int, url: str) -> str:
 def _is_healthy(url: str) -> bool:
     with suppress(httpx.HTTPError, ValueError):
         health = httpx.get(f"{url}/api/v2/monitor/health", trust_env=False).json()
-        return all(health[part]["status"] == "healthy" for part in ("metadatabase", "scheduler", "dag_processor"))
+        return all(part["status"] == "healthy" for part in health.values())
     return False
 
 
 class _Processes:
-    """Airflow's commands. On leaving, they and all that they started are stopped."""
+    """Starts Airflow's commands, and stops them and their descendants when the `with` block ends."""
 
     def __init__(self, home: Path, environment: Mapping[str, str]) -> None:
         self._home, self._environment, self._is_signalled = home, environment, False
@@ -151,7 +158,7 @@ class _Processes:
         return self._running[arguments[0]]
 
     def wait_until(self, is_done: Callable[[], bool]) -> bool:
-        """False if a signal came first."""
+        """Returns False if a signal arrives before `is_done` holds."""
         while not self._is_signalled:
             self._note_family()
             for name, process in self._running.items():
@@ -171,7 +178,7 @@ class _Processes:
             psutil.wait_procs(self._family, _STOP_SECONDS)
 
     def _note_family(self) -> None:
-        # Remembered as they come, since the workers of a component that has crashed are no longer descendants.
+        # Record descendants while they run: once a component crashes, its workers can no longer be found from here.
         self._family = {each for each in self._family if each.is_running()} | set(psutil.Process().children(True))
 
     def _log(self, name: str) -> Path:

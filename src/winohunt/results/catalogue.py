@@ -3,8 +3,9 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import pairwise
 
 import pyarrow as pa
 from pydantic import JsonValue
@@ -14,20 +15,27 @@ from winohunt.evaluation.tables import METRICS, MetricRow
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import Manifest, read_latest, read_manifest, version_ids
+from winohunt.results.timeline import Timeline, end_of, read_timeline
 from winohunt.terminal import warn
+from winohunt.wording import moment
 
 LATEST = "latest"
 _NEVER = datetime.min.replace(tzinfo=UTC)
+_UNUSED_WITH_SCORES = ("lm.model", "lm.method", "lm.adapter", "lm.precision", "lm.batch_tokens")
 
 
 @dataclass(frozen=True)
 class Version:
-    """A manifest holds no time, so the times are those of the runs that made it, and null once those are gone."""
+    """A published version. Its times come from its run records, and are None if those have been deleted.
+
+    After a rollback one version stands for several snapshots. `snapshot_at` picks one, and None means the newest.
+    """
 
     manifest: Manifest
     as_of: datetime | None = None
     published_at: datetime | None = None
     last_run_at: datetime | None = None
+    snapshot_at: datetime | None = field(default=None, compare=False)
 
     @property
     def id(self) -> str:
@@ -43,8 +51,10 @@ class Version:
 
     @property
     def settings(self) -> dict[str, JsonValue]:
-        """By dotted key."""
-        return dict(_dotted(self.manifest.settings))
+        """The settings by dotted key. With given scores, those of the language model had no effect and are left out."""
+        settings = dict(_dotted(self.manifest.settings))
+        unused = _UNUSED_WITH_SCORES if settings.get("lm.scores") else ()
+        return {key: value for key, value in settings.items() if key not in unused}
 
     @property
     def has_sources(self) -> bool:
@@ -52,29 +62,32 @@ class Version:
 
 
 class Catalogue:
-    """`versions` starts with the one that was run last. sql/views.sql orders them in the same way."""
+    """Finds a lake's versions. `versions` starts with the one that was run last, as in sql/views.sql."""
 
     def __init__(self, lake: Lake) -> None:
         self.lake = lake
         self.unreadable: list[str] = []
-        runs = self._runs()
+        self._runs = self._read_runs()
+        self._timelines: dict[tuple[str, str], Timeline] = {}
         found = []
         for version in version_ids(lake):
             try:
-                found.append(_dated(read_manifest(lake, version), runs[version]))
+                found.append(_dated(read_manifest(lake, version), self._runs[version]))
             except WinohuntError as error:
                 warn(str(error))
                 self.unreadable.append(version)
         self.versions = sorted(found, key=lambda each: (each.last_run_at or _NEVER, each.id), reverse=True)
 
     def find(self, name: str = LATEST) -> Version:
-        """By id, unique prefix, `latest`, or `COLLECTION/EXPERIMENT`."""
+        """`name` is an id, a unique prefix of one, `latest`, `COLLECTION/EXPERIMENT` or `COLLECTION/EXPERIMENT@DATE`."""
         if not self.versions:
             raise InputError(
                 f"{self.lake.location}: no version is published here; run `winohunt run`, or choose another --lake"
             )
         if name == LATEST:
             return self.versions[0]
+        if "@" in name:
+            return self._find_by_date(*name.split("@", 1))
         if named := [each for each in self.versions if each.name == name]:
             pointer = read_latest(self.lake, named[0].manifest.collection, named[0].manifest.experiment)
             return next((each for each in named if pointer and each.id == pointer.version), named[0])
@@ -94,18 +107,51 @@ class Catalogue:
         return [each for each in self.versions if each.manifest.collection == collection]
 
     def peers(self, version: Version) -> list[Version]:
-        """The versions of the same collection, this one among them."""
-        own = version.manifest.task, version.manifest.collection
-        return [each for each in self.versions if (each.manifest.task, each.manifest.collection) == own]
+        """The versions of the same collection, including `version`."""
+        wanted = version.manifest.task, version.manifest.collection
+        return [each for each in self.versions if (each.manifest.task, each.manifest.collection) == wanted]
+
+    def history(self, version: Version) -> list[Version]:
+        """The version of each snapshot that this version's experiment has solved, the oldest first."""
+        alike = {each.id: each for each in self.peers(version) if each.name == version.name}
+        key = version.manifest.task, version.name
+        if key not in self._timelines:
+            runs = [run for each in alike for run in self._runs[each]]
+            self._timelines[key] = read_timeline(self.lake, version.manifest, alike.keys(), runs)
+        return [replace(alike[each], snapshot_at=as_of) for as_of, each in self._timelines[key]]
+
+    def snapshot_date(self, version: Version) -> datetime | None:
+        """The date of the snapshot that `version` stands for."""
+        dates = [each.snapshot_at for each in self.history(version) if each == version]
+        return version.snapshot_at or (dates[-1] if dates else version.as_of)
+
+    def baseline(self, version: Version) -> Version | None:
+        """What `version` is compared with by default.
+
+        That is the same experiment's previous snapshot, or else its previous run, or else the collection's.
+        """
+        history, date = self.history(version), self.snapshot_date(version)
+        for previous, each in pairwise(history):
+            if each == version and each.snapshot_at == date:
+                return previous
+        if version.snapshot_at:  # the user named the first snapshot by its date
+            return None
+        peers = self.peers(version)
+        return min(peers[peers.index(version) + 1 :], key=lambda each: each.name != version.name, default=None)
 
     def before(self, version: Version) -> Version:
-        peers = self.peers(version)
-        if version == peers[-1]:
-            raise InputError(
-                f"'{version.manifest.collection}' has no version before {version.id}; "
-                "run another experiment, or name two from `winohunt versions`"
-            )
-        return peers[peers.index(version) + 1]
+        """The baseline, or an error if there is none."""
+        if found := self.baseline(version):
+            return found
+        raise InputError(
+            f"'{version.manifest.collection}' has no version before {version.id}; "
+            "run another experiment, or name two from `winohunt versions`"
+        )
+
+    def title(self, version: Version) -> str:
+        """Names a version for a reader, as in `exam/fast@2026-12-21 (3fa9c1d2e4b5a697)`."""
+        date = self.snapshot_date(version)
+        return f"{version.name}{'@' * bool(date)}{moment(date)[:10]} ({version.id})"
 
     def table(self, version: Version, name: str, columns: list[str] | None = None) -> pa.Table:
         if name not in version.manifest.tables:
@@ -122,14 +168,24 @@ class Catalogue:
         return METRICS.from_arrow(self.table(version, METRICS.name))
 
     def accuracy(self, version: Version) -> MetricRow | None:
-        """For a list of versions, which one damaged version must not spoil."""
+        """None without labels. A damaged version gives a warning and None, so that a list of versions still prints."""
         try:
             return next((row for row in self.metrics(version) if row.metric == "accuracy"), None)
         except WinohuntError as error:
             warn(str(error))
             return None
 
-    def _runs(self) -> Mapping[str | None, list[RunRecord]]:
+    def _find_by_date(self, name: str, day: str) -> Version:
+        named = self.find(name)
+        if named.name != name:
+            raise InputError(f"'{name}@{day}': a date follows COLLECTION/EXPERIMENT, as in {named.name}@{day}")
+        end, history = end_of(day), self.history(named)
+        if earlier := [each for each in history if each.snapshot_at and each.snapshot_at <= end]:
+            return earlier[-1]
+        first = f"its first is of {moment(history[0].snapshot_at)} UTC" if history else "its dates are lost"
+        raise InputError(f"'{name}' has solved no snapshot on or before {day}; {first}")
+
+    def _read_runs(self) -> Mapping[str | None, list[RunRecord]]:
         runs = defaultdict(list)
         for name in self.lake.names("runs"):
             try:

@@ -1,7 +1,7 @@
-"""What differs between two versions: their settings, their inputs and their answers."""
+"""What differs between two versions: their settings, their inputs, their rows and their answers."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -9,21 +9,28 @@ from pydantic import JsonValue
 
 from winohunt.errors import InputError
 from winohunt.evaluation.paired import Difference, paired_difference
+from winohunt.results.accounting import Pair, Part, is_flip, pair_rows, split_change
 from winohunt.results.catalogue import Catalogue, Version
+from winohunt.results.causes import Cause, find_causes
 from winohunt.results.entries import Entry, read_entries
+from winohunt.results.explainer import Explainer
 
 Outcome = Literal["fixed", "broken", "changed"]
 
 
 @dataclass(frozen=True)
 class Side:
-    """`right` counts the shared, labelled problems alone."""
+    """`right` counts only the problems that both sides share. `labelled`, `correct` and `accuracy` count all rows."""
 
     version: str
     collection: str
     experiment: str
     problems: int
     right: int
+    as_of: str | None
+    labelled: int
+    correct: int
+    accuracy: float | None
 
 
 @dataclass(frozen=True)
@@ -35,7 +42,7 @@ class Change:
 
 @dataclass(frozen=True)
 class Flip:
-    """A problem whose answer differs, at its position in B. It is just `changed` if neither is known to be right."""
+    """A problem whose answer differs, at its position in B. It is `changed` if neither answer is known to be right."""
 
     position: int
     problem_id: str
@@ -43,11 +50,19 @@ class Flip:
     a: str
     b: str
     outcome: Outcome
+    id: str
+    a_confidence: float
+    b_confidence: float
+    cause: Cause
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Both sides are judged by B's labels, or by A's where B has none. `relabelled` counts those that disagree."""
+    """`change` is B's accuracy less A's, each on all its rows, and `parts` add up to it.
+
+    The fields from `shared` to `flips` cover the problems that both sides hold. There, both are judged by B's labels,
+    or by A's where B has none, and `relabelled` counts the problems whose two labels disagree.
+    """
 
     a: Side
     b: Side
@@ -60,52 +75,86 @@ class Comparison:
     broken: int
     difference: Difference | None
     flips: tuple[Flip, ...]
+    change: float | None
+    parts: tuple[Part, ...]
 
 
 def compare_versions(catalogue: Catalogue, a: Version, b: Version) -> Comparison:
     if a.manifest.task != b.manifest.task:
         raise InputError(f"{a.id} is {a.manifest.task} and {b.id} is {b.manifest.task}; name two versions of one task")
-    earlier = dict(_numbered(read_entries(catalogue, a)))
-    pairs = [(earlier[key], entry) for key, entry in _numbered(read_entries(catalogue, b)) if key in earlier]
+    earlier, later = read_entries(catalogue, a), read_entries(catalogue, b)
+    pairing = pair_rows(earlier, later, a.manifest.collection == b.manifest.collection)
+    settings, inputs = _changes(a.settings, b.settings), _changes(_inputs(a), _inputs(b))
+
+    flipped = [pair for pair in pairing.shared if is_flip(*pair)]
+    explainers = Explainer.of(catalogue, a), Explainer.of(catalogue, b)
+    causes = find_causes(flipped, *explainers, [each.key for each in settings], [each.key for each in inputs])
+    flips = tuple(map(_flip, flipped, causes))
+
+    judged = [(old, new, label) for old, new in pairing.shared if (label := _label(old, new)) is not None]
     gains: Counter[str] = Counter()
-    sizes: Counter[str] = Counter()
-    flips, right = [], 0
-    for old, new in pairs:
-        label = old.label if new.label is None else new.label
-        if label is not None:
-            right += new.answer == label
-            gains[new.group_id] += (new.answer == label) - (old.answer == label)
-            sizes[new.group_id] += 1
-        if old.answer_text != new.answer_text or old.answer != new.answer:
-            outcomes: dict[int | None, Outcome] = {new.answer: "fixed", old.answer: "broken", None: "changed"}
-            outcome = outcomes.get(label, "changed")
-            flips.append(Flip(new.position, new.problem_id, new.line, old.answer_text, new.answer_text, outcome))
-    counts = Counter(flip.outcome for flip in flips)
+    for old, new, label in judged:
+        gains[new.group_id] += (new.answer == label) - (old.answer == label)
+    sizes = Counter(new.group_id for _, new, _ in judged)
+    side_a = _side(catalogue, a, earlier, sum(old.answer == label for old, _, label in judged))
+    side_b = _side(catalogue, b, later, sum(new.answer == label for _, new, label in judged))
     return Comparison(
-        a=_side(a, right - sum(gains.values())),
-        b=_side(b, right),
-        settings=_changes(a.settings, b.settings),
-        inputs=_changes(_inputs(a), _inputs(b)),
-        shared=len(pairs),
-        labelled=sizes.total(),
-        relabelled=sum(None not in (old.label, new.label) and old.label != new.label for old, new in pairs),
-        fixed=counts["fixed"],
-        broken=counts["broken"],
+        a=side_a,
+        b=side_b,
+        settings=settings,
+        inputs=inputs,
+        shared=len(pairing.shared),
+        labelled=len(judged),
+        relabelled=sum(old.label not in (None, label) for old, _, label in judged),
+        fixed=sum(flip.outcome == "fixed" for flip in flips),
+        broken=sum(flip.outcome == "broken" for flip in flips),
         difference=paired_difference([gains[group] for group in sizes], list(sizes.values())) if sizes else None,
-        flips=tuple(flips),
+        flips=flips,
+        change=None if side_a.accuracy is None or side_b.accuracy is None else side_b.accuracy - side_a.accuracy,
+        parts=split_change(pairing, side_a.accuracy, side_b.labelled),
     )
 
 
-def _numbered(entries: list[Entry]) -> Iterator[tuple[tuple[str, int], Entry]]:
-    """A problem's first row pairs with the other version's first, its second with the second, and so on."""
-    seen: Counter[str] = Counter()
-    for entry in entries:
-        seen[entry.problem_id] += 1
-        yield (entry.problem_id, seen[entry.problem_id]), entry
+def points(share: float | None) -> str:
+    """A change in accuracy, in percentage points."""
+    return "" if share is None else f"{share * 100:+z.1f}"
 
 
-def _side(version: Version, right: int) -> Side:
-    return Side(version.id, version.manifest.collection, version.manifest.experiment, version.problems, right)
+def _label(old: Entry, new: Entry) -> int | None:
+    return old.label if new.label is None else new.label
+
+
+def _flip(pair: Pair, cause: Cause) -> Flip:
+    old, new = pair
+    outcomes: dict[int | None, Outcome] = {new.answer: "fixed", old.answer: "broken", None: "changed"}
+    return Flip(
+        position=new.position,
+        problem_id=new.problem_id,
+        text=new.line,
+        a=old.answer_text,
+        b=new.answer_text,
+        outcome=outcomes.get(_label(old, new), "changed"),
+        id=new.id,
+        a_confidence=old.confidence,
+        b_confidence=new.confidence,
+        cause=cause,
+    )
+
+
+def _side(catalogue: Catalogue, version: Version, entries: Sequence[Entry], right: int) -> Side:
+    verdicts = [entry.is_right for entry in entries if entry.is_right is not None]
+    date = catalogue.snapshot_date(version)
+    return Side(
+        version=version.id,
+        collection=version.manifest.collection,
+        experiment=version.manifest.experiment,
+        problems=version.problems,
+        right=right,
+        as_of=date.isoformat() if date else None,
+        labelled=len(verdicts),
+        correct=sum(verdicts),
+        accuracy=sum(verdicts) / len(verdicts) if verdicts else None,
+    )
 
 
 def _inputs(version: Version) -> dict[str, JsonValue]:

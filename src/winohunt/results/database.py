@@ -3,7 +3,7 @@
 import difflib
 import re
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.resources import files
 
@@ -17,8 +17,9 @@ from winohunt.results.lake_files import ROOT, LakeFiles
 
 _SQL = files("winohunt.sql")
 _VIEW_OF_ALL = re.compile(r"^CREATE OR REPLACE VIEW (all_\w+)", re.MULTILINE)
+_CREATED = re.compile(r"^CREATE OR REPLACE (?:VIEW|TEMP TABLE) (\w+)", re.MULTILINE)
 _READS_THE_CATALOGUE = re.compile(r"\b(show|information_schema|duckdb_\w+)\b", re.IGNORECASE)
-# MULTI is a PIVOT. These types give a clear refusal; what keeps the lake safe is that no file can be written.
+# MULTI is a PIVOT. This check only gives a clear message: the lake is safe because the connection can write no file.
 _READING = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI, duckdb.StatementType.EXPLAIN)
 
 
@@ -41,35 +42,62 @@ def sql_of(request: str) -> str:
 
 
 def set_up_script(location: str, version: Version, against: Version | None = None) -> str:
-    """What plain DuckDB runs before a query."""
-    values = {"lake": location, "version": version.id, "against": against and against.id}
-    quoted = {name: str(value).replace("'", "''") for name, value in values.items() if value}
-    variables = "".join(f"SET VARIABLE {name} = '{value}';\n" for name, value in quoted.items())
-    return "\n".join([variables, *((_SQL / name).read_text("utf-8") for name in ("views.sql", "tables.sql"))])
+    """The script that plain DuckDB must run before a query."""
+    return "\n".join([_variables(location, version, against), *map(_script, ("views", "tables", "answers"))])
 
 
 @contextmanager
-def run_query(lake: Lake, sql: str, version: Version, against: Version | None = None) -> Iterator[pa.RecordBatchReader]:
-    """The rows of one query, which can read nothing but the lake."""
+def run_query(
+    lake: Lake,
+    sql: str,
+    version: Version,
+    against: Version | None = None,
+    user_tables: Mapping[str, pa.Table] | None = None,
+) -> Iterator[pa.RecordBatchReader]:
+    """The rows of one query, which can read nothing but the lake and `user_tables`."""
     with tempfile.TemporaryDirectory(prefix="winohunt-sql-") as spill, _connect(lake, spill) as database:
         try:
             statements = database.extract_statements(sql)
             if len(statements) != 1 or statements[0].type not in _READING:
                 raise InputError("the lake is read-only here, and takes one query at a time; give a single SELECT")
-            _create_views(database, set_up_script(ROOT, version, against), sql)
+            database.execute(_variables(ROOT, version, against))
+            _create_views(database, sql)
+            for name, table in (user_tables or {}).items():
+                database.register(name, table)
             rows = database.sql(sql)
-            # Selecting from it renames the second of two columns of one name, which JSON would lose.
+            # `select("*")` renames the second of two columns with the same name, which JSON would otherwise lose.
             yield (rows if len(set(rows.columns)) == len(rows.columns) else rows.select("*")).to_arrow_reader()
         except (duckdb.Error, pa.ArrowException, OSError) as error:
-            if isinstance(error, OSError) and error.errno:  # else Arrow is passing on DuckDB's, from a later batch
+            # An OSError with no errno is a DuckDB error that Arrow passed on while reading a later batch.
+            if isinstance(error, OSError) and error.errno:
                 raise
-            raise _told(error) from error
+            raise _as_our_error(error) from error
 
 
-def _told(error: Exception) -> WinohuntError:
+def view_names() -> set[str]:
+    """The names of all the tables and views that a query can use."""
+    return set(_CREATED.findall("".join(map(_script, ("views", "tables", "answers")))))
+
+
+def uses_baseline(sql: str) -> bool:
+    return "getvariable('against')" in sql
+
+
+def _script(name: str) -> str:
+    return (_SQL / f"{name}.sql").read_text("utf-8")
+
+
+def _variables(location: str, version: Version, against: Version | None) -> str:
+    """With no baseline, a version is compared with itself, and `flips` is empty."""
+    values = {"lake": location, "version": version.id, "against": (against or version).id}
+    quoted = {name: value.replace("'", "''") for name, value in values.items()}
+    return "".join(f"SET VARIABLE {name} = '{value}';\n" for name, value in quoted.items())
+
+
+def _as_our_error(error: Exception) -> WinohuntError:
     message = _one_line(error)
     if isinstance(error, duckdb.PermissionException) or "PermissionError" in message:
-        return InputError("a query reads the lake and touches no other file; for more, see --show-sql")
+        return InputError("a query reads the lake and touches no other file; join yours with --with NAME=FILE")
     is_mistake = isinstance(error, duckdb.ProgrammingError | duckdb.DataError | duckdb.NotSupportedError)
     return InputError(message) if is_mistake or message.startswith("Conversion Error") else WinohuntError(message)
 
@@ -84,11 +112,13 @@ def _connect(lake: Lake, spill: str) -> duckdb.DuckDBPyConnection:
     return database
 
 
-def _create_views(database: duckdb.DuckDBPyConnection, script: str, sql: str) -> None:
-    """Making a view of all versions opens a file of each, which is slow on S3, so only those in use are made."""
-    for statement in database.extract_statements(script):
+def _create_views(database: duckdb.DuckDBPyConnection, sql: str) -> None:
+    """A view of all versions opens a file of each, which is slow on S3, so it is created only if `sql` needs it."""
+    lists_views = bool(_READS_THE_CATALOGUE.search(sql))
+    answers = _script("answers") if lists_views or "answers" in sql.lower() else ""
+    for statement in database.extract_statements(_script("views") + _script("tables") + answers):
         view = _VIEW_OF_ALL.search(statement.query)
-        if not view or view[1] in sql.lower() or _READS_THE_CATALOGUE.search(sql):
+        if not view or lists_views or view[1] in sql.lower() + answers:
             try:
                 database.execute(statement.query)
             except duckdb.Error as error:

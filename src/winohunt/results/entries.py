@@ -24,6 +24,19 @@ class Entry:
     lm_answer: int | None
     knowledge_answer: int | None
 
+    @property
+    def id(self) -> str:
+        """The user's id, or else the start of `problem_id`. `explain` takes either."""
+        return self.source_id or self.problem_id[:8]
+
+    @property
+    def is_right(self) -> bool | None:
+        return None if self.label is None else self.answer == self.label
+
+    @property
+    def label_text(self) -> str | None:
+        return None if self.label is None else self.candidates[self.label]
+
 
 def read_entries(catalogue: Catalogue, version: Version) -> list[Entry]:
     """In the order of their positions."""
@@ -34,6 +47,15 @@ def read_entries(catalogue: Catalogue, version: Version) -> list[Entry]:
         _entry(row, problems[row["problem_id"]], source_id[row["position"]])
         for row in sorted(catalogue.table(version, "predictions").to_pylist(), key=lambda row: row["position"])
     ]
+
+
+def read_user_columns(catalogue: Catalogue, version: Version) -> dict[str, dict[int, str]]:
+    """For each of the user's own columns, its non-empty cells by position."""
+    columns: dict[str, dict[int, str]] = {}
+    if "user_columns" in version.manifest.tables:
+        for cell in catalogue.table(version, "user_columns").to_pylist():
+            columns.setdefault(cell["name"], {})[cell["position"]] = cell["value"]
+    return columns
 
 
 def _entry(row: Mapping[str, Any], problem: Mapping[str, Any], source_id: str | None) -> Entry:

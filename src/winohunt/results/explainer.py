@@ -19,14 +19,14 @@ _NO_SOURCES = "No source was searched, since hunt.sources is empty."
 
 
 class Explainer:
-    """`read` gives a table by its name. The tables do not tell a run with no sources from a hunt that made no query."""
+    """`read` gives a table by its name. `has_sources` is needed because no table says whether any source was set."""
 
     def __init__(self, task: str, read: Callable[[str], pa.Table], has_sources: bool = True) -> None:
         self._task, self._read, self._has_sources = task_named(task), read, has_sources
 
     @staticmethod
     def of(catalogue: Catalogue, version: Version, is_reused: bool = False) -> "Explainer":
-        """One that `is_reused` keeps the version's tables in memory."""
+        """With `is_reused`, each table is read once and kept in memory."""
         task = task_named(version.manifest.task)
 
         def read(name: str) -> pa.Table:
@@ -37,7 +37,9 @@ class Explainer:
         return Explainer(version.manifest.task, cache(read) if is_reused else read, version.has_sources)
 
     def explain(self, positions: Sequence[int]) -> list[Explanation]:
-        """In the order of the positions. Many at once cost little more than one."""
+        """The explanations, by rising position. Each call reads every table, so ask for many at once."""
+        if not positions:
+            return []
         rows = sorted(
             self._rows(self._task.published["predictions"], "position", positions), key=lambda row: row.position
         )

@@ -14,7 +14,7 @@ _NULLABLE = {pa.int64(): pd.Int64Dtype(), pa.bool_(): pd.BooleanDtype()}
 
 
 class LakeReader:
-    """A `version` is an id, a unique prefix, `latest` or `COLLECTION/EXPERIMENT`. Each call looks at the lake anew."""
+    """A `version` is an id, a unique prefix, `latest` or `COLLECTION/EXPERIMENT[@DATE]`. Each call rereads the lake."""
 
     def __init__(self, lake: Lake) -> None:
         self._lake = lake
@@ -38,8 +38,9 @@ class LakeReader:
     def query(self, sql: str, version: str = LATEST, against: str | None = None) -> pd.DataFrame:
         """The result of SQL or of a named analysis, as `winohunt query` gives it."""
         catalogue = Catalogue(self._lake)
-        earlier = None if against is None else catalogue.find(against)
-        with run_query(self._lake, sql_of(sql), catalogue.find(version), earlier) as rows:
+        found = catalogue.find(version)
+        earlier = catalogue.baseline(found) if against is None else catalogue.find(against)
+        with run_query(self._lake, sql_of(sql), found, earlier) as rows:
             return _frame(rows.read_all())
 
 

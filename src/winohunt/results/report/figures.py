@@ -1,16 +1,20 @@
 """What the report's tiles and plots show."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 from winohunt.evaluation.statistics import wilson_interval
 from winohunt.evaluation.tables import MetricRow
 from winohunt.results.catalogue import Catalogue, Version
+from winohunt.results.entries import Entry
 from winohunt.results.report.published import Benchmark
-from winohunt.wording import moment
+from winohunt.wording import counted, moment
 
 MOST_VERSIONS = 8
+MOST_SNAPSHOTS = 12
+_MOST_VALUES = 12
 _FUNNEL = {
     "funnel_queries": "Have a query",
     "funnel_snippets": "Find a text",
@@ -67,10 +71,10 @@ class Axis:
 
 
 class Figures:
-    """Where no source was searched, the figures of the knowledge say nothing, and are left out."""
+    """If no source was searched, the figures about knowledge are left out, and the page says so."""
 
     def __init__(self, metrics: Sequence[MetricRow], has_sources: bool) -> None:
-        self._rows = metrics
+        self._rows, self._has_sources = metrics, has_sources
         hidden = () if has_sources else (*_FUNNEL, "lm_accuracy", "fixed")
         self.single = {row.metric: row for row in metrics if row.at is None and row.metric not in hidden}
         self.calibration = [row for row in metrics if row.metric == "calibration"]
@@ -100,8 +104,9 @@ class Figures:
             details = "by knowledge", f"p = {p_value:.2g}, McNemar"
             yield Tile("Fixed / broken", f"{fixed:,} / {broken:,}", details)
 
-    def own_points(self) -> list[Point]:
-        titles = {"accuracy": "This version", "lm_accuracy": "Its language model alone"}
+    def headline_points(self) -> list[Point]:
+        title = "This version" if self._has_sources else "This version, with no knowledge"
+        titles = {"accuracy": title, "lm_accuracy": "Its language model alone"}
         return [_point(title, self.single[name], is_own=True) for name, title in titles.items() if name in self.single]
 
     def funnel(self) -> list[Point]:
@@ -124,15 +129,38 @@ def version_points(catalogue: Catalogue, version: Version) -> list[Point]:
     """The collection's newest versions that have labels, and this one."""
     peers = catalogue.peers(version)
     shown = peers[:MOST_VERSIONS] if version in peers[:MOST_VERSIONS] else [*peers[: MOST_VERSIONS - 1], version]
-    return [
-        Point(each.manifest.experiment, row.count or 0, row.total or 0, _about(each), each == version, each.id)
-        for each in shown
-        if (row := catalogue.accuracy(each))
-    ]
+    points = []
+    for each in shown:
+        if row := catalogue.accuracy(each):
+            about = " · ".join(filter(None, (each.id[:6], moment(catalogue.snapshot_date(each))[:10])))
+            points.append(replace(_point(each.manifest.experiment, row, each == version), detail=about, version=each.id))
+    return points
 
 
-def _about(version: Version) -> str:
-    return " · ".join(filter(None, (version.id[:6], moment(version.last_run_at)[:10])))
+def history_points(catalogue: Catalogue, version: Version) -> list[Point]:
+    """The experiment's accuracy on its newest labelled snapshots, the oldest first."""
+    date, points = catalogue.snapshot_date(version), []
+    for each in catalogue.history(version)[-MOST_SNAPSHOTS:]:
+        if row := catalogue.accuracy(each):
+            point = _point(moment(each.snapshot_at)[:10], row, each == version and each.snapshot_at == date)
+            name = f"{each.name}@{each.snapshot_at:%Y-%m-%dT%H:%M:%S.%f%z}"
+            points.append(replace(point, detail=counted(each.problems, "problem"), version=name))
+    return points
+
+
+def column_points(entries: Sequence[Entry], cells: Mapping[int, str]) -> list[Point]:
+    """Accuracy for each value of a user's column, the commonest first. Empty if most rows have a value of their own."""
+    verdicts: dict[str, list[bool]] = defaultdict(list)
+    for entry in entries:
+        if entry.is_right is not None:
+            verdicts[cells.get(entry.position, "(empty)")].append(entry.is_right)
+    groups = sorted(verdicts.items(), key=lambda group: (-len(group[1]), group[0]))
+    if len(groups) > _MOST_VALUES:
+        if 2 * sum(len(each) == 1 for _, each in groups) > len(cells):
+            return []
+        groups, rest = groups[: _MOST_VALUES - 1], groups[_MOST_VALUES - 1 :]
+        groups.append((f"({len(rest):,} other values)", [verdict for _, each in rest for verdict in each]))
+    return [Point(value, sum(each), len(each), f"{sum(each):,} of {len(each):,}") for value, each in groups]
 
 
 def _point(title: str, row: MetricRow, is_own: bool = False) -> Point:

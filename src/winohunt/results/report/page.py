@@ -3,54 +3,65 @@
 import base64
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
 from functools import cache
 from importlib.resources import files
 from itertools import groupby
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from winohunt.errors import WinohuntError
 from winohunt.lake.versions import VALIDATION, Validation
+from winohunt.results.accounting import TITLES
 from winohunt.results.catalogue import Catalogue, Version
-from winohunt.results.entries import Entry, read_entries
+from winohunt.results.comparison import Comparison, compare_versions, points
+from winohunt.results.entries import read_entries, read_user_columns
 from winohunt.results.explainer import Explainer
 from winohunt.results.report import figures
-from winohunt.results.report.payload import PART_SIZE, Parts, packed_explanations, packed_index, tags_of
+from winohunt.results.report.payload import PART_SIZE, packed_explanations, packed_index, tags_of
 from winohunt.results.report.published import benchmark_for
+from winohunt.terminal import warn
 from winohunt.wording import counted, moment, setting_text
 
 # The most bytes of problems and explanations, which keeps a report of 10,000 problems under 20 MB.
 BUDGET = 18_000_000
+_SCRIPTS = ("elements.js", "explanation.js", "rows.js", "address.js", "problems.js")
 
 
 def whole_report(catalogue: Catalogue, version: Version, budget: int = BUDGET) -> str:
-    """A page that holds all that it shows."""
-    entries = read_entries(catalogue, version)
-    index = packed_index(entries)
-    parts = packed_explanations(Explainer.of(catalogue, version, is_reused=True), len(entries), budget - len(index))
-    return _render(catalogue, version, entries, index, parts)
+    """The offline page, which carries every explanation."""
+    return _render(catalogue, version, budget)
 
 
 def served_report(catalogue: Catalogue, version: Version) -> str:
     """A page that links to the other versions, and asks its server for each explanation."""
-    entries = read_entries(catalogue, version)
-    return _render(catalogue, version, entries, packed_index(entries), None)
+    return _render(catalogue, version, None)
 
 
 def notice(message: str) -> str:
     return _templates().get_template("notice.html").render(message=message)
 
 
-def _render(catalogue: Catalogue, version: Version, entries: Sequence[Entry], index: str, parts: Parts | None) -> str:
-    manifest, script = version.manifest, _asset("elements.js") + _asset("explanation.js") + _asset("problems.js")
+def login_page() -> str:
+    """Sends a browser to Airflow's login form and back. A redirect would lose the part of the address after `#`."""
+    return _templates().get_template("login.html").render(**_script("login.js"))
+
+
+def _render(catalogue: Catalogue, version: Version, budget: int | None) -> str:
+    manifest, entries = version.manifest, read_entries(catalogue, version)
+    user_columns = read_user_columns(catalogue, version)
     subtask = catalogue.table(version, "problems", ["subtask"])[0][0].as_py() if manifest.task == "comve" else None
+    index, parts = packed_index(entries, user_columns, is_lettered=bool(subtask)), None
+    if budget is not None:
+        parts = packed_explanations(Explainer.of(catalogue, version, is_reused=True), len(entries), budget - len(index))
     benchmark, is_same = benchmark_for(subtask or manifest.task, [entry.label for entry in entries])
     checks = catalogue.lake.read_model(f"versions/{version.id}/{VALIDATION}", Validation).checks
     by_table = sorted(checks, key=lambda check: check.table)
+    scores = version.settings.get("lm.scores")
     template = _templates().get_template("report.html")
     return template.render(
         version=version,
-        task=f"ComVE, subtask {subtask}" if subtask else "Winograd",
+        snapshot_date=catalogue.snapshot_date(version),
+        subtask=subtask,
         others=catalogue.versions if parts is None else [],
         figures=figures.Figures(catalogue.metrics(version), version.has_sources),
         benchmark=benchmark,
@@ -58,15 +69,34 @@ def _render(catalogue: Catalogue, version: Version, entries: Sequence[Entry], in
         published=figures.published_points(benchmark) if benchmark else [],
         versions=figures.version_points(catalogue, version),
         peers=len(catalogue.peers(version)),
+        history=figures.history_points(catalogue, version),
+        by_column={name: figures.column_points(entries, cells) for name, cells in user_columns.items()},
+        comparison=_against_baseline(catalogue, version),
+        models=({"lm": f"none ran; the scores are those of {scores}"} if scores else {}) | manifest.models,
         checks=checks,
-        checks_by_table={table: list(own) for table, own in groupby(by_table, lambda check: check.table)},
+        checks_by_table={table: list(group) for table, group in groupby(by_table, lambda check: check.table)},
         tags=Counter(tag for entry in entries for tag in tags_of(entry)),
         index=index,
         parts=parts,
         part_size=PART_SIZE,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **_script(*_SCRIPTS),
     )
+
+
+def _against_baseline(catalogue: Catalogue, version: Version) -> Comparison | None:
+    """A damaged baseline costs the report only this section."""
+    baseline = catalogue.baseline(version)
+    try:
+        return compare_versions(catalogue, baseline, version) if baseline else None
+    except WinohuntError as error:
+        warn(str(error))
+        return None
+
+
+def _script(*names: str) -> dict[str, str]:
+    """The page's one script, and the hash by which its content security policy allows it."""
+    script = "".join(map(_asset, names))
+    return {"script": script, "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()}
 
 
 def _asset(name: str) -> str:
@@ -84,10 +114,16 @@ def _templates() -> Environment:
     )
     environment.filters |= {
         "percent": "{:.1%}".format,
+        "points": points,
         "number": "{:,}".format,
         "counted": counted,
         "moment": moment,
         "setting": setting_text,
     }
-    environment.globals |= {"axis_around": figures.Axis.around, "most_versions": figures.MOST_VERSIONS}
+    environment.globals |= {
+        "axis_around": figures.Axis.around,
+        "most_versions": figures.MOST_VERSIONS,
+        "most_snapshots": figures.MOST_SNAPSHOTS,
+        "part_titles": TITLES,
+    }
     return environment

@@ -3,7 +3,7 @@
 import base64
 import gzip
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, is_dataclass, replace
 
 from winohunt.pipeline.explanation import Explanation
@@ -21,11 +21,22 @@ class Parts:
     is_trimmed: bool
 
 
-def packed_index(entries: Sequence[Entry]) -> str:
-    """For each position: what its line shows, the filters that it passes, and what else a search may match."""
+def packed_index(entries: Sequence[Entry], user_columns: Mapping[str, Mapping[int, str]], is_lettered: bool) -> str:
+    """What the list shows and searches for each position. `is_lettered` is for ComVE, whose answers are sentences."""
     return _packed(
         [
-            [each.line, each.answer_text, round(each.confidence, 3), tags_of(each), _other_words(each)]
+            {
+                "line": each.line,
+                "id": each.id,
+                "problemId": each.problem_id,
+                "candidates": each.candidates,
+                "answer": each.answer_text,
+                "choice": each.answer if is_lettered else None,
+                "confidence": f"{each.confidence:.0%}",
+                "vote": None if each.knowledge_answer is None else each.candidates[each.knowledge_answer],
+                "tags": tags_of(each),
+                "cells": [[name, cells[each.position]] for name, cells in user_columns.items() if each.position in cells],
+            }
             for each in entries
         ]
     )
@@ -37,6 +48,8 @@ def tags_of(entry: Entry) -> list[str]:
         "right": is_judged and is_right,
         "wrong": is_judged and not is_right,
         "votes": entry.knowledge_answer is not None,
+        "vote-right": is_judged and entry.knowledge_answer == entry.label,
+        "vote-wrong": is_judged and entry.knowledge_answer not in (None, entry.label),
         "fixed": is_judged and is_right and entry.lm_answer not in (None, entry.label),
         "broken": is_judged and not is_right and entry.lm_answer == entry.label,
     }
@@ -44,7 +57,7 @@ def tags_of(entry: Entry) -> list[str]:
 
 
 def packed_explanations(explainer: Explainer, count: int, budget: int) -> Parts:
-    """Each part is as full as the one before, or leaner if that keeps the whole within `budget` bytes."""
+    """When the parts so far would exceed their share of `budget` bytes, this part and later ones show fewer texts."""
     limits = list(_TEXT_LIMITS)
     parts: list[str] = []
     for start in range(0, count, PART_SIZE):
@@ -62,7 +75,9 @@ def lean(value: object) -> object:
     if isinstance(value, str):
         return value
     if isinstance(value, float):
-        return round(value, 4)
+        # The page rounds again. A value that lands on a half, as 0.58846 does on 0.5885, must keep its digits.
+        short = round(value, 4)
+        return value if f"{short:.4f}".rstrip("0").endswith("5") else short
     if isinstance(value, tuple):
         return [lean(each) for each in value]
     if is_dataclass(value):
@@ -77,11 +92,6 @@ def _trimmed(explanation: Explanation, limit: int | None) -> Explanation:
     shown = [text for place, text in enumerate(explanation.texts) if place < limit or text.rules]
     texts = tuple(replace(text, roles=tuple(role for role in text.roles if role.is_aligned)) for text in shown)
     return replace(explanation, texts=texts, texts_left_out=len(explanation.texts) - len(texts))
-
-
-def _other_words(entry: Entry) -> str:
-    unseen = (candidate for candidate in entry.candidates if candidate.lower() not in entry.line.lower())
-    return " ".join([entry.problem_id, entry.source_id or "", *unseen])
 
 
 def _packed(value: object) -> str:

@@ -6,7 +6,15 @@ function el(tag, className, ...children) {
   return element;
 }
 
-const percent = (share, digits = 1) => `${(share * 100).toFixed(digits)}%`;
+// Rounds as Python does, so that the page agrees with `winohunt explain`: an exact half goes to the even digit.
+function fixed(value, digits) {
+  const [, kept, rest] = value.toFixed(60).match(`^(.*\\.\\d{${digits}})(.*)`);
+  return /^50*$/.test(rest) && /[02468]$/.test(kept) ? kept : value.toFixed(digits);
+}
+
+const percent = (share) => `${fixed(share * 100, 1)}%`;
+const letter = (place) => String.fromCharCode(65 + place);
+const byId = (id) => document.getElementById(id);
 const number = (count) => count.toLocaleString("en");
 const joined = (parts, between) => parts.filter(Boolean).flatMap((part, place) => (place ? [between, part] : [part]));
 

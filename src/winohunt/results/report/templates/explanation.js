@@ -1,4 +1,4 @@
-// Shows the record of explaining/record.py. Its fields that are null, false or empty are absent.
+// Shows an `Explanation` of pipeline/explanation.py. Fields that are null, false or empty are absent.
 
 const tone = (candidate) => (candidate === undefined ? "none" : `c${candidate % 5}`);
 const entity = (words, candidate, isPronoun) => el("mark", tone(candidate) + (isPronoun ? " pronoun" : ""), words);
@@ -21,13 +21,17 @@ function share(value, candidate) {
   return el("span", "share", el("span", "meter", fill), el("span", "", percent(value)));
 }
 
-function beliefs({ candidates }) {
-  const hasBeliefs = candidates[0].belief !== undefined;
-  const rows = candidates.map(({ text, probability, belief }, place) => [
-    entity(text, place),
-    ...(hasBeliefs ? [probability, belief] : [probability]).map((value) => share(value, place)),
+function beliefs({ candidates, knowledge_answer }) {
+  const columns = candidates[0].belief === undefined ? { probability: "Probability" } : {
+    probability: "Language model",
+    ...(knowledge_answer !== undefined && { knowledge_belief: "Knowledge alone" }),
+    belief: "With knowledge",
+  };
+  const rows = candidates.map((candidate, place) => [
+    [el("span", "letter", letter(place)), entity(candidate.text, place)],
+    ...Object.keys(columns).map((field) => share(candidate[field], place)),
   ]);
-  return table("beliefs", ["Candidate", ...(hasBeliefs ? ["Language model", "With knowledge"] : ["Probability"])], rows);
+  return table("beliefs", ["Candidate", ...Object.values(columns)], rows);
 }
 
 function verdict({ question, answer, answer_text, label, candidates }) {
@@ -41,7 +45,7 @@ const roles = (all) => el("ul", "roles", all.map(({ question, answer }) => el("l
 
 function origin({ note, entailment, source, address, link, licence }) {
   const place = link ? Object.assign(el("a", "", address), { href: link, rel: "noreferrer" }) : address;
-  const judged = entailment !== undefined && `entailment ${entailment.toFixed(3)}`;
+  const judged = entailment !== undefined && `entailment ${fixed(entailment, 3)}`;
   return el("small", "", joined([note, judged, source, place, licence], " · "));
 }
 
@@ -51,7 +55,7 @@ function foundText(text, { candidates }) {
     return el("li", "", left, " ↔ ", right, " ", el("small", "", role));
   });
   const leanings = (text.rules ?? []).map(({ rule, candidate, is_against, weight, cues = [] }) => {
-    const details = joined([`${rule} rule`, weight === undefined ? "not grounded" : `weight ${weight.toFixed(3)}`, cues.join(", ")], " · ");
+    const details = joined([`${rule} rule`, weight === undefined ? "not grounded" : `weight ${fixed(weight, 3)}`, cues.join(", ")], " · ");
     const side = el("b", "", is_against ? "Against " : "For ");
     return el("li", "", side, entity(candidates[candidate].text, candidate), " ", el("small", "", details));
   });
@@ -90,18 +94,23 @@ function queries(all) {
 function groundRules({ texts: found = [], rules }) {
   const all = [...found.flatMap((text) => text.rules ?? []).filter((rule) => rule.formula), ...rules];
   const rows = all.map(({ formula, rule, body, loss, weight }) =>
-    [el("code", "", formula), rule, ...[body, loss, weight].map((value) => value.toFixed(3))]);
-  return folded(`Ground rules (${all.length})`, table("rules", ["Grounding", "Rule", "Body", "Loss", "Weight"], rows));
+    [el("code", "", formula), rule, ...[body, loss, weight].map((value) => fixed(value, 3))]);
+  const legend = "Each rule reads “condition -> conclusion”, and ~ means “not”. Condition is how true its left side is, from 0 to 1. "
+    + "Penalty is how far the final shares break the rule, after weighting; inference makes the sum of the penalties least.";
+  return folded(`Ground rules (${all.length})`, el("p", "aside", legend),
+    table("rules", ["Ground rule", "Kind", "Condition", "Penalty", "Weight"], rows));
 }
 
-function explanationOf(explanation) {
+function explanationOf(explanation, cells, link) {
   const answer = el("div", "",
     explanation.text && el("p", "statement", marked(explanation.text, explanation.marks)),
     verdict(explanation),
     explanation.candidates && beliefs(explanation),
     el("p", "", explanation.summary, " ", !explanation.trail && explanation.trail_end),
     explanation.references && titled("People wrote", explanation.references.map((reason) => el("p", "", reason))),
-    explanation.roles && titled("Roles in the problem", roles(explanation.roles)));
+    explanation.roles && titled("Roles in the problem", roles(explanation.roles)),
+    cells.length > 0 && titled("Your columns", el("ul", "roles", cells.map(([name, value]) => el("li", "", el("i", "", name), " ", value)))),
+    el("p", "aside", link));
   const knowledge = el("div", "",
     explanation.trail && hunt(explanation),
     texts(explanation),

@@ -1,53 +1,22 @@
-// The searchable list. Only the rows in view are on the page, and an explanation is unpacked when its row opens.
+// The searchable list of problems. It is drawn a page at a time.
 
 const PAGE = 50;
-const [section, search, filters, list, count, more] =
-  ["problems", "search", "filters", "list", "count", "more"].map((id) => document.getElementById(id));
+const [search, filters, list, count, more, notice] = ["search", "filters", "list", "count", "more", "notice"].map(byId);
 
-function unpack(element) {
-  const packed = atob(element.textContent);
-  const bytes = new Uint8Array(packed.length).map((_, place) => packed.charCodeAt(place));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
-}
-
-async function explanationAt(position) {
-  const size = Number(section.dataset.partSize);
-  const part = document.getElementById(`part-${Math.floor(position / size)}`);
-  if (part) return (await unpack(part))[position % size];
-  const response = await fetch(`explanation?${new URLSearchParams({ version: section.dataset.version, position })}`);
-  if (!response.ok) throw new Error(`the server answered ${response.status}; reload the page`);
-  return response.json();
-}
-
-const searchable = (text) => text.toLowerCase().normalize("NFKD").replace(/[\p{M}[\]]/gu, "").replaceAll("’", "'");
-const problems = (await unpack(document.getElementById("index"))).map(([line, answer, confidence, tags, rest], position) => (
-  { position, line, answer, confidence, tags, id: rest.slice(0, 16), words: searchable(`${line} ${rest.slice(16)}`) }));
+const searchable = (text) => text.toLowerCase().normalize("NFKD")
+  .replace(/[\p{M}[\]'‘’`]/gu, "").replace(/["“”„«»,.;:!?()]/g, " ").trim();
+const problems = (await unpack(byId("index"))).map((problem, position) => {
+  const { line, id, candidates, answer, cells } = problem;
+  return { ...problem, position, words: searchable([line, id, ...candidates, answer, ...cells.map(([, value]) => value)].join(" ")) };
+});
 let matches = problems;
+let opened = null; // the row that the address names
 
-function rowOf({ position, line, answer, confidence, tags }) {
-  const change = ["fixed", "broken", "votes"].find((tag) => tags.includes(tag));
-  const judged = ["right", "wrong"].find((tag) => tags.includes(tag));
-  const sign = judged && el("span", `sign ${judged}`, judged === "right" ? "✓" : "✗");
-  if (sign) Object.assign(sign, { role: "img", ariaLabel: judged });
-  const row = el("details", "problem", el("summary", "",
-    el("span", "position", position),
-    el("span", "quote", line),
-    el("span", "outcome",
-      change && el("span", `chip ${change}`, change === "votes" ? "knowledge" : change),
-      el("span", "answer", answer), el("small", "", percent(confidence, 0)), sign)));
-  row.id = `problem-${position}`;
-  row.addEventListener("toggle", async () => {
-    if (!row.open || row.querySelector(".explanation")) return;
-    const shown = await explanationAt(position).then(explanationOf, (error) =>
-      el("p", "aside", `This explanation could not be loaded: ${error.message}`));
-    row.children[1]?.remove();
-    row.append(shown);
-  });
-  return row;
-}
+const chosenTag = () => filters.querySelector(":checked").value;
+const remember = () => writeAddress(opened?.id ?? "problems", search.value, chosenTag());
 
 function showMore() {
-  const rows = matches.slice(list.children.length, list.children.length + PAGE).map(rowOf);
+  const rows = matches.slice(list.children.length, list.children.length + PAGE).map((each) => rowOf(each, chosenTag() === "votes"));
   list.append(...rows);
   more.hidden = list.children.length === matches.length;
   const total = `${number(matches.length)} ${matches.length === 1 ? "problem" : "problems"}`;
@@ -55,39 +24,95 @@ function showMore() {
   return rows;
 }
 
-function refresh() {
-  const request = searchable(search.value).trim();
+// `linked` is a problem that must be on the page. If it is not among the first matches, it goes to the top.
+function refresh(linked) {
+  const request = searchable(search.value);
   const words = request.split(/\s+/);
-  const tag = filters.querySelector(":checked").value;
-  const isNamed = ({ position, id }) => request === String(position) || (request.length >= 6 && id.startsWith(request));
+  const tag = chosenTag();
+  const isNamed = ({ position, id, problemId }) => request !== "" &&
+    (request === String(position) || request === searchable(id) || (request.length >= 6 && problemId.startsWith(request)));
   const shown = problems.filter(({ tags }) => !tag || tags.includes(tag));
   const worded = shown.filter((problem) => !isNamed(problem) && words.every((word) => problem.words.includes(word)));
   matches = [...shown.filter(isNamed), ...worded];
+  tell(linked && !matches.includes(linked) && `Problem ${linked.position} is shown because of the link. It does not match the search or the filter.`);
+  if (linked && !matches.slice(0, 10 * PAGE).includes(linked)) matches = [linked, ...matches.filter((each) => each !== linked)];
+  byId("outcome-heading").textContent = tag === "votes" ? "The knowledge's vote" : "Answer and confidence";
+  opened = null;
   list.replaceChildren();
-  showMore();
+  do showMore(); while (list.children.length <= matches.indexOf(linked));
 }
 
-function openLinked() {
-  const position = location.hash.match(/^#problem-(\d+)$/)?.[1];
-  if (!problems[position]) return;
-  if (!document.getElementById(`problem-${position}`)) {
-    search.value = position;
-    filters.querySelector("input").checked = true;
-    refresh();
-  }
-  const row = document.getElementById(`problem-${position}`);
+function tell(message) {
+  notice.textContent = message || "";
+  notice.hidden = !message;
+}
+
+function open(row) {
+  opened = row;
   row.open = true;
-  row.scrollIntoView();
+  row.firstChild.focus({ preventScroll: true });
 }
 
-search.addEventListener("input", refresh);
-filters.addEventListener("change", refresh);
-more.addEventListener("click", () => showMore()[0].firstChild.focus());
-addEventListener("hashchange", openLinked);
-addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === search || event.ctrlKey || event.metaKey) return;
+// A link that holds no search and no filter leaves the reader's own alone.
+function followAddress() {
+  const { anchor, words, tag } = readAddress();
+  const filter = [...filters.elements].find(({ value }) => value === tag);
+  const position = anchor.match(/^problem-(.*)/)?.[1];
+  const linked = /^\d+$/.test(position) ? problems[Number(position)] : undefined;
+  if (words || tag) {
+    search.value = words;
+    (filter ?? filters.elements[0]).checked = true;
+  }
+  if (words || tag || !list.children.length || (linked && !byId(`problem-${linked.position}`))) refresh(linked);
+  else tell(false);
+  let target = linked ? byId(`problem-${linked.position}`) : anchor && byId(anchor);
+  if (linked) open(target);
+  else if (words || tag) (words ? search : filters.querySelector(":checked")).focus({ preventScroll: true });
+  if (!filter) tell(`This version has no problem under the filter “${tag}”, so no filter is applied.`);
+  if (anchor && !target) {
+    tell(position === undefined ? `The link names “${anchor}”, which is not in this report.`
+      : `This report has no problem ${position}. Its problems run from 0 to ${problems.length - 1}.`);
+    target = section;
+  }
+  if (target) (notice.hidden ? target : section).scrollIntoView();
+  if (linked && search.value + chosenTag()) remember();
+  shareAddress();
+}
+
+function onKey(event) {
+  const { key, target } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+  const row = target.matches(".problem > summary") && target.parentElement;
+  const first = list.firstChild;
+  if (key === "/" && target !== search) {
+    search.focus();
+    search.select();
+  } else if (key === "Enter" && first && target.closest(".controls")) {
+    open(first);
+    first.scrollIntoView({ block: "nearest" });
+    remember();
+  } else if (key === "ArrowDown" && target === search) first?.firstChild.focus();
+  else if (key === "ArrowDown" && row) (row.nextSibling ?? showMore()[0])?.firstChild.focus();
+  else if (key === "ArrowUp" && row) (row.previousSibling?.firstChild ?? search).focus();
+  else return;
   event.preventDefault();
-  search.focus();
-});
-refresh();
-openLinked();
+}
+
+function onToggle({ target: row }) {
+  if (!row.matches(".problem") || row.open === (row === opened)) return;
+  opened = row.open ? row : list.querySelector(".problem[open]");
+  remember();
+}
+
+function onRequest() {
+  refresh();
+  remember();
+}
+
+search.addEventListener("input", onRequest);
+filters.addEventListener("change", onRequest);
+list.addEventListener("toggle", onToggle, true);
+more.addEventListener("click", () => showMore()[0].firstChild.focus());
+addEventListener("hashchange", followAddress);
+addEventListener("keydown", onKey);
+followAddress();

@@ -69,12 +69,12 @@ class Reader:
 
 
 @pytest.fixture(scope="session")
-def full_lake(sample_lake, tmp_path_factory):
+def full_lake(request, tmp_path_factory):
     """Each folder of tests imports this fixture anew, so the first one builds the lake for all."""
     folder = tmp_path_factory.getbasetemp() / "every-kind"
     if not folder.exists():
         draft = tmp_path_factory.mktemp("draft")
-        shutil.copytree(sample_lake, draft / "lake")
+        shutil.copytree(request.getfixturevalue("sample_lake"), draft / "lake")
         _add_winograd(draft)
         _add_comve(Lake(draft / "lake"))
         draft.rename(folder)

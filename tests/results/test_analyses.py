@@ -37,8 +37,8 @@ def with_interval(frame, count, total):
 def test_leaderboard(lake, ask):
     rows = lake.frame("predictions").assign(lm=lambda rows: rows.lm_answer == rows.label).groupby("version")
     expected = rows.agg(labelled=("is_correct", "count"), accuracy=("is_correct", "mean"), lm_accuracy=("lm", "mean"))
-    collections = {each.id: each.manifest.collection for each in lake.catalogue.versions}
-    expected["rank"] = expected.accuracy.astype(float).groupby(collections).rank(method="min", ascending=False)
+    files = {each.id: f"{each.manifest.collection} {each.manifest.inputs.get('file')}" for each in lake.catalogue.versions}
+    expected["rank"] = expected.accuracy.astype(float).groupby(files).rank(method="min", ascending=False)
     found = ask("leaderboard")
     agree(found.set_index("version"), with_interval(expected, rows.is_correct.sum(), expected.labelled))
     assert list(found[found.collection == "comve-a"].experiment) == ["second", "first"]
@@ -168,6 +168,7 @@ def test_plain_duckdb_runs_every_analysis_on_every_kind_of_version(lake, name):
     database.execute(lake("query", "SELECT 1", "--version", name, "--show-sql").out)
     sizes = {analysis: len(database.execute(sql).fetchall()) for analysis, sql in analyses().items()}
     assert sizes["leaderboard"] == len(WINOGRAD + COMVE) + 1
+    assert database.execute("SELECT count(*) FROM answers").fetchone() == (len(lake.frame("predictions")),)
     assert sizes["funnel"] == (7 if name in WINOGRAD else 0)
     assert (sizes["calibration"] == 0) == (name in ("bare/given", "comve-c/first"))
 
@@ -176,7 +177,7 @@ def test_plain_duckdb_needs_no_variable_beside_a_lake_and_orders_versions_as_we_
     folder = winohunt.results.database.files("winohunt.sql")
     monkeypatch.chdir(lake.path.parent)
     database = duckdb.connect()
-    for name in ("views.sql", "tables.sql"):
+    for name in ("views.sql", "tables.sql", "answers.sql"):
         database.execute((folder / name).read_text())
     ids = [each.id for each in lake.catalogue.versions]
     assert [version for (version,) in database.execute("SELECT version FROM versions ORDER BY age").fetchall()] == ids

@@ -136,9 +136,18 @@ def test_a_snapshot_lists_its_versions_and_a_rollback_repeats_them(weeks):
     assert rows[1]["versions"] == rows[3]["versions"] == sorted([weeks.id("exam/hunted"), weeks.id("exam/plain")])
 
 
-def test_unregistered_files_make_a_snapshot_when_they_change(lake):
-    rows = lake("query", "SELECT collection, len(versions) AS n FROM snapshots WHERE task = 'winograd'", "--json").json
-    assert [(row["collection"], row["n"]) for row in rows][:4] == [("bare", 1), ("grown", 1), ("grown", 1), ("odd", 1)]
+def test_an_unregistered_file_makes_a_snapshot_only_when_it_changes(tmp_path, capsys):
+    with keeper(tmp_path) as exam:
+        one, other = (exam.experiment(name, [score] * 3, {}) for name, score in {"one": -1, "other": -3}.items())
+        for count, experiment in [(2, one), (2, one), (2, other), (3, one), (2, one)]:
+            rows = exam.write("exam.jsonl", map(crate, range(count)))
+            exam.do("run", rows, "--experiment", experiment, "--no-airflow")
+    lake = Reader(tmp_path / "lake", capsys)
+    snapshots = lake("query", "FROM snapshots", "--json").json
+    assert [(row["problems"], len(row["versions"])) for row in snapshots] == [(2, 2), (3, 1), (2, 1)]
+    series = lake("query", "accuracy_over_time", "--json").json
+    assert [row["problems"] for row in series if row["experiment"] == "one"] == [2, 3, 2]
+    assert lake("compare", "--json").json["a"]["problems"] == 3
 
 
 @pytest.mark.parametrize("lost", ["runs", "history"])

@@ -8,6 +8,7 @@ from tests.results.support import DECISIVE, Reader
 
 from winohunt.cli import main
 from winohunt.hashing import digest
+from winohunt.lake.versions import Validation
 
 DATES = ["2024-03-04", "2024-03-11", "2024-03-18", "2024-03-25"]
 THANKS = "We thanked her because she was helpful."
@@ -61,9 +62,9 @@ class Keeper:
 
 @contextmanager
 def keeper(folder):
-    """Great Expectations takes seconds a run and is not under test here, so its suites are not run."""
+    """Great Expectations takes seconds a run and is not under test here, so the table checks are left out."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("winohunt.pipeline.gate._Checker.run", lambda *_: [])
+        patch.setattr("winohunt.pipeline.gate.check_tables", lambda *_: Validation(success=True, checks=[]))
         patch.setenv("WINOHUNT_CONFIG", str(folder / "winohunt.toml"))
         yield Keeper(folder)
 

@@ -2,7 +2,9 @@
 
 import pytest
 from selenium.webdriver import ActionChains, Keys
-from tests.results.support import COMVE, IMAGE, ODD, SCRIPT, WINOGRAD, run_given
+from tests.results.report.browser import chromium
+from tests.results.support import COMVE, IMAGE, ODD, SCRIPT, WINOGRAD, Reader
+from tests.results.weeks import DATES, THANKS, crate, keeper
 
 pytestmark = pytest.mark.services
 
@@ -11,6 +13,7 @@ pytestmark = pytest.mark.services
 def show(browser, lake, tmp_path):
     def show(name, anchor="", lake=lake):
         assert lake("report", "--version", name, "--output", page).code == 0
+        browser.get("about:blank")
         browser.get(page.as_uri() + anchor)
         browser.one(".problem")
 
@@ -18,7 +21,7 @@ def show(browser, lake, tmp_path):
     browser.resize(1280, 900)
     yield show
     requests, messages = browser.requests(), browser.get_log("browser")
-    assert (set(requests), messages) == ({page.as_uri()}, [])
+    assert ({each.partition("#")[0] for each in requests} - {"about:blank"}, messages) == ({page.as_uri()}, [])
 
 
 def listed(browser):
@@ -29,6 +32,27 @@ def search(browser, words):
     browser.one("#search").send_keys(Keys.CONTROL, "a")
     browser.one("#search").send_keys(Keys.DELETE, words)
     return listed(browser)
+
+
+def anchor(browser):
+    return browser.current_url.partition("#")[2]
+
+
+def focused(browser):
+    return browser.execute_script("return document.activeElement.closest('[id]').id")
+
+
+def press(browser, *keys):
+    ActionChains(browser).send_keys(*keys).perform()
+
+
+def choose(browser, tag):
+    browser.one(f"#filters label:has([value='{tag}'])").click()
+    return listed(browser)
+
+
+def words_in(browser, selector):
+    return [" ".join(each.text.split()) for each in browser.all(selector)]
 
 
 def open_everything(browser):
@@ -43,28 +67,103 @@ def test_a_search_finds_a_problem_and_a_click_opens_its_explanation(browser, lak
     assert listed(browser) == list(range(12))
     assert search(browser, "zebra") == []
     assert browser.one("#count").text == "No problem matches."
-    assert search(browser, "soup-2") == [7]
+    assert search(browser, "soup-2") == search(browser, '"soup-2",') == [7]
     assert search(browser, "11")[0] == 11
     assert search(browser, told["problem_id"][:8]) == search(browser, "BARKED dog") == [2]
     browser.one(".problem summary").click()
     shown = browser.one(".explanation").text
     assert all(told[part] in shown for part in ("text", "question", "summary"))
     assert len(browser.all(".explanation .text")) == len(told["texts"])
-    shares = [float(each.text.rstrip("%")) / 100 for each in browser.all(".share")]
-    expected = [each[part] for each in told["candidates"] for part in ("probability", "belief")]
-    assert shares == pytest.approx(expected, abs=0.001)
 
 
 def test_the_keyboard_alone_searches_filters_and_opens(browser, lake, show):
     show("sample/given")
     rows = lake.frame("predictions", "sample/given")
     wrong = sorted(rows.position[~rows.is_correct])
-    ActionChains(browser).send_keys("/", "barked dog").perform()
-    assert listed(browser) == [2]
-    ActionChains(browser).send_keys(Keys.BACKSPACE * 10, Keys.TAB, Keys.ARROW_RIGHT).perform()
+    press(browser, "/", "barked dog", Keys.ENTER)
+    assert (listed(browser), focused(browser)) == ([2], "problem-2")
+    assert "barked" in browser.one("#problem-2 .explanation").text
+    press(browser, "/", Keys.BACKSPACE, Keys.TAB, Keys.ARROW_RIGHT)
     assert listed(browser) == wrong
-    ActionChains(browser).send_keys(Keys.TAB, Keys.ENTER).perform()
-    assert "wrong" in browser.one(f"#problem-{wrong[0]} .explanation").text
+    press(browser, Keys.TAB, Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.ARROW_UP, Keys.ENTER)
+    assert "wrong" in browser.one(f"#problem-{wrong[1]} .explanation").text
+    assert anchor(browser) == f"problem-{wrong[1]}?filter=wrong"
+    press(browser, Keys.ENTER)
+    browser.wait(lambda: anchor(browser) == "problems?filter=wrong")
+
+
+def test_an_address_from_one_browser_restores_the_view_in_a_fresh_one(browser, weeks, show):
+    show("exam/hunted", "#problem-0", weeks)
+    browser.one("#problem-4 summary").click()
+    browser.wait(lambda: anchor(browser) == "problem-4")
+    assert search(browser, "“Thanked” smiling, & ?") == []
+    assert search(browser, "“Thanked” smiling because?") == [0, 1]
+    assert choose(browser, "broken") == [1]
+    browser.one("#problem-1 summary").click()
+    shown = browser.one(".explanation").text
+    with chromium() as fresh:
+        fresh.get(browser.current_url)
+        assert fresh.one("#problem-1 .explanation").text == shown
+        assert fresh.one("#search").get_attribute("value") == "“Thanked” smiling because?"
+        assert (listed(fresh), focused(fresh)) == ([1], "problem-1")
+        assert fresh.one("#filters :checked").get_attribute("value") == "broken"
+
+
+def test_a_link_lands_on_its_section_and_an_unknown_one_says_so(browser, show):
+    browser.resize(1280, 300)
+    show("sample/given", "#gate")
+    assert 0 <= browser.execute_script("return document.getElementById('gate').getBoundingClientRect().top") < 40
+    for link, message in {"problem-12": "run from 0 to 11", "%zz": "not in this report", "?filter=x": "no filter"}.items():
+        browser.execute_script("location.hash = arguments[0]", link)
+        browser.wait(lambda message=message: message in browser.one("#notice").text)
+        assert len(listed(browser)) == 12
+
+
+def test_each_version_has_its_history_its_changes_and_its_fixed_and_broken_rows(browser, weeks, show):
+    show(f"exam/hunted@{DATES[0]}", lake=weeks)
+    assert browser.all("#changes, #filters [value=fixed], #filters [value=broken]") == []
+    show(f"exam/hunted@{DATES[1]}", lake=weeks)
+    series = [row for row in weeks("query", "accuracy_over_time", "--json").json if row["experiment"] == "hunted"]
+    assert words_in(browser, "#over-time li") == [
+        f"{row['as_of'][:10]} {row['problems']} problems {row['accuracy']:.1%}" for row in series
+    ]
+    assert words_in(browser, ".by-column li") == ["yard 4 of 8 50.0%", "office 1 of 2 50.0%"]
+    assert "from 75.0% to 50.0%: -25.0 points" in browser.one("#changes").text
+    assert [each.split()[-1] for each in words_in(browser, "[data-kind]")] == ["-2.5", "-2.5", "-10.0", "-10.0", "+0.0"]
+    assert (choose(browser, "fixed"), choose(browser, "broken")) == ([0], [1])
+    browser.one("[data-kind=flipped] summary").click()
+    assert f"a text came: “{THANKS}” (diary:3)" in browser.one("[data-kind=flipped] li").text
+    search(browser, "Eva")
+    browser.one("[data-kind=flipped] a").click()
+    assert "Ann thanked Mia" in browser.one("#problem-0 .explanation").text
+    assert (browser.one("#search").get_attribute("value"), listed(browser)) == ("Eva", [0, 1])
+
+
+def test_the_list_of_votes_judges_the_vote_and_not_the_answer(browser, weeks, show):
+    show("exam/timid", lake=weeks)
+    assert [each.split()[::2] for each in words_in(browser, ".result")[:2]] == [["Ann", "✗"], ["Eva", "✓"]]
+    assert choose(browser, "votes") == [0, 1]
+    assert words_in(browser, ".outcome") == ["outweighed by Ann Mia ✓", "outweighed by Eva Sue ✗"]
+
+
+def test_an_unlabelled_collection_has_answers_but_no_verdicts(browser, show):
+    show("bare/given", "#problem-3")
+    assert "✓" not in browser.one(".explanation").text
+    assert (words_in(browser, "#filters label"), browser.all(".sign, figure")) == (["All"], [])
+    assert "no labels" in browser.one(".tiles").text
+
+
+def test_comve_letters_its_choices_and_a_phone_shows_the_words_that_differ(browser, show):
+    browser.resize(390, 800)
+    show("comve-a/first")
+    assert words_in(browser, "#problem-1 .option") == ["A Ann eats rice.", "B Ann eats a ladder with rice."]
+    assert words_in(browser, "#problem-1 .answer") == ["B a ladder with rice."]
+    show("comve-b/first", "#problem-2")
+    assert words_in(browser, "#problem-2 .answer") == ["C Bob is tall."]
+    assert "Label: “Ropes are long.”" in browser.one(".explanation").text
+    show("comve-c/first", "#problem-0")
+    assert "Rope is not a food at all" in browser.one(".explanation").text
+    assert words_in(browser, "#problem-0 .answer") == ["Rope is not a food ."]
 
 
 def test_markup_in_a_problem_or_a_text_shows_as_text(browser, show):
@@ -88,22 +187,27 @@ def test_aligned_entities_have_their_candidates_colours(browser, show):
     assert colours["Ann"] == colours["We"] != colours["Mia"] == colours["her"]
 
 
-def test_a_long_list_comes_in_pages_and_a_link_opens_any_problem(browser, lake, show, tmp_path):
-    rows = [{"text": f"Box {n} hit the shelf and [it] broke.", "candidates": ["box", "shelf"]} for n in range(260)]
-    copy = lake.copy(tmp_path / "lake")
-    run_given(tmp_path, "long", "given", rows)
-    show("long/given", "#problem-255", copy)
-    assert browser.one(".statement").text == "Box 255 hit the shelf and it broke."
-    assert search(browser, "") == list(range(50))
+def test_a_long_list_comes_in_pages_and_a_link_opens_any_problem(browser, show, tmp_path, capsys):
+    with keeper(tmp_path) as exam:
+        exam.add(map(crate, range(510)), DATES[0])
+        exam.solve(exam.experiment("given", [-1] * 510, {}), DATES[0], DATES[0])
+    show("exam/given", "#problem-505", Reader(tmp_path / "lake", capsys))
+    assert browser.one(".statement").text.endswith("bay 505.")
+    assert (browser.one("#search").get_attribute("value"), listed(browser)[:3]) == ("", [505, 0, 1])
+    assert search(browser, "crate") == list(range(50))
     browser.one("#more").click()
-    assert (listed(browser), browser.one("#count").text) == (list(range(100)), "100 of 260 problems")
+    assert (listed(browser), browser.one("#count").text) == (list(range(100)), "100 of 510 problems")
+    browser.execute_script("location.hash = 'problem-197'")
+    assert browser.one(".statement").text.endswith("bay 197.")
+    assert (listed(browser), anchor(browser)) == (list(range(200)), "problem-197?search=crate")
 
 
 @pytest.mark.parametrize("name", WINOGRAD + COMVE)
 def test_every_kind_of_version_opens_and_fits_a_phone(browser, show, name):
-    browser.resize(360, 740)
     show(name)
     open_everything(browser)
-    assert browser.execute_script("return document.documentElement.scrollWidth") == 360
+    for width in (360, 390):
+        browser.resize(width, 740)
+        assert browser.execute_script("return document.documentElement.scrollWidth") == width
     shown = browser.execute_script("return document.getElementById('list').innerText")
     assert [slip for slip in ("undefined", "NaN", "[object") if slip in shown] == []

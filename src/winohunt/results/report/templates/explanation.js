@@ -94,11 +94,11 @@ function queries(all) {
 function groundRules({ texts: found = [], rules }) {
   const all = [...found.flatMap((text) => text.rules ?? []).filter((rule) => rule.formula), ...rules];
   const rows = all.map(({ formula, rule, body, loss, weight }) =>
-    [el("code", "", formula), rule, ...[body, loss, weight].map((value) => fixed(value, 3))]);
+    [el("code", "", formula), rule, ...[weight, body, loss].map((value) => fixed(value, 3))]);
   const legend = "Each rule reads “condition -> conclusion”, and ~ means “not”. Condition is how true its left side is, from 0 to 1. "
     + "Penalty is how far the final shares break the rule, after weighting; inference makes the sum of the penalties least.";
   return folded(`Ground rules (${all.length})`, el("p", "aside", legend),
-    table("rules", ["Ground rule", "Kind", "Condition", "Penalty", "Weight"], rows));
+    table("rules", ["Ground rule", "Kind", "Weight", "Condition", "Penalty"], rows));
 }
 
 function explanationOf(explanation, cells, link) {

@@ -54,7 +54,7 @@ def copy_of(table: pa.Table, number: int, size: int) -> pa.Table:
 
 def with_other_answers(predictions: pa.Table, seed: int) -> pa.Table:
     answers = np.random.default_rng(seed).integers(0, 2, len(predictions))
-    columns = {"answer": answers, "is_correct": answers == predictions["label"].to_numpy()}
+    columns = {"answer": answers, "lm_answer": answers, "is_correct": answers == predictions["label"].to_numpy()}
     return pa.table({name: columns.get(name, predictions[name]) for name in predictions.column_names})
 
 

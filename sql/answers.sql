@@ -32,14 +32,14 @@ LEFT JOIN (
 SET VARIABLE user_select_list = (
     SELECT coalesce(string_agg(
         format(
-            ', max(value) FILTER (lower(name) = ''{}'') AS "{}{}"',
-            replace(lower(name), '''', ''''''),
-            CASE WHEN lower(name) IN (SELECT column_name FROM (DESCRIBE FROM answers_in_words())) THEN 'user_' ELSE '' END,
+            ', max(value) FILTER (name = ''{}'') AS "{}{}"',
+            replace(name, '''', ''''''),
+            CASE WHEN name IN (SELECT column_name FROM (DESCRIBE FROM answers_in_words())) THEN 'user_' ELSE '' END,
             replace(name, '"', '""')
         ),
         '' ORDER BY name
     ), '')
-    FROM (SELECT min(name) AS name FROM all_user_columns WHERE name <> '' AND NOT contains(name, chr(0)) GROUP BY lower(name))
+    FROM (SELECT DISTINCT name FROM all_user_columns)
 );
 
 CREATE OR REPLACE VIEW answers AS

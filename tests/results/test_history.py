@@ -203,7 +203,7 @@ def test_answers_are_in_words_with_the_user_s_id_and_columns(weeks):
     assert len(answers) == len(weeks.frame("predictions"))
     row = answers.query("is_latest and experiment == 'hunted' and id == 'eva'").squeeze().rename(str.lower)
     assert list(row[["answer", "label", "lm_answer", "is_correct", "team"]]) == ["Sue", "Eva", "Eva", False, "office"]
-    assert (row.text, f"{row.as_of:%F}") == ("Eva thanked Sue, smiling, because she was helpful.", DATES[3])
+    assert (row.text, f"{row.as_of:%F}") == ("Eva thanked Sue because she was helpful. Yes, truly.", DATES[3])
 
 
 def test_any_name_of_a_user_s_column_stays_a_name(tmp_path, capsys):

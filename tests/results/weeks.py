@@ -20,7 +20,7 @@ def crate(number, answer="A", wording="was in bay"):
 
 
 def thanks(one, other, answer):
-    text = f"{one} thanked {other}, smiling, because [she] was helpful."
+    text = f"{one} thanked {other} because [she] was helpful. Yes, truly."
     return {"id": one.lower(), "text": text, "candidates": [one, other], "answer": answer, "Team": "office"}
 
 

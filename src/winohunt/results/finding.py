@@ -11,7 +11,7 @@ _MOST_LISTED = 8
 
 
 def find_problem(entries: Sequence[Entry], request: str, is_id: bool = False) -> Entry:
-    """A number is a position if there is one so large, unless `is_id`."""
+    """A number is taken as a position if that position exists, and otherwise, or with `is_id`, as an id."""
     request = request.strip()
     is_number = bool(re.fullmatch(r"-?[0-9]{1,18}", request))
     if is_number and not is_id and 0 <= int(request) < len(entries):
@@ -33,12 +33,12 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
-def _own_words(entry: Entry) -> list[str]:
+def _words_of(entry: Entry) -> list[str]:
     return _words(" ".join([entry.line, *entry.candidates]))
 
 
 def _with_words(entries: Sequence[Entry], words: Sequence[str]) -> list[Entry]:
-    """Those that are just these words, or else hold them in a row, or else in any order, or else as parts of words."""
+    """The closest kind of match that exists: the whole text, a phrase, the words in any order, or parts of words."""
     held = [each for each in entries if all(word in f"{each.line} {each.candidates}".casefold() for word in words)]
     if not words or not held:
         return []
@@ -46,16 +46,16 @@ def _with_words(entries: Sequence[Entry], words: Sequence[str]) -> list[Entry]:
     return (
         [each for each in held if _words(each.line) == words]
         or [each for each in held if phrase in f" {' '.join(_words(each.line))} "]
-        or [each for each in held if set(words) <= set(_own_words(each))]
+        or [each for each in held if set(words) <= set(_words_of(each))]
         or held
     )
 
 
 def _nearest(entries: Sequence[Entry], request: str) -> list[Entry]:
-    """Those with most of the words, spelt as they are or nearly so. Rare words count most, and an id is a word."""
+    """The three entries that share most words with the request, allowing for typos. Rare words count most."""
     places: dict[str, list[int]] = {}
     for place, entry in enumerate(entries):
-        for word in {*_own_words(entry), entry.problem_id[: len(request)], (entry.source_id or "").casefold()}:
+        for word in {*_words_of(entry), entry.problem_id[: len(request)], (entry.source_id or "").casefold()}:
             places.setdefault(word, []).append(place)
     scores = [0.0] * len(entries)
     for word in {*_words(request)[:20], request.casefold()[:40]}:

@@ -41,8 +41,7 @@ def _read(path: Path) -> pa.Table:
 
 
 def _texts(row: Row) -> dict[str, str]:
-    nested = {name: str(cell) for name, cell in row.cells.items() if isinstance(cell, list | dict | bytes)}
-    return {name: nested.get(name) or row.key(name) for name in row.cells}
+    return dict.fromkeys(row.cells, "") | row.others(known="")
 
 
 def _typed(name: str, cells: Sequence[str | None]) -> pa.Array:

@@ -96,15 +96,15 @@ def test_an_address_from_one_browser_restores_the_view_in_a_fresh_one(browser, w
     show("exam/hunted", "#problem-0", weeks)
     browser.one("#problem-4 summary").click()
     browser.wait(lambda: anchor(browser) == "problem-4")
-    assert search(browser, "“Thanked” smiling, & ?") == []
-    assert search(browser, "“Thanked” smiling because?") == [0, 1]
+    assert search(browser, "thanked & #") == []
+    assert search(browser, "“Thanked” truly, yes?") == [0, 1]
     assert choose(browser, "broken") == [1]
     browser.one("#problem-1 summary").click()
     shown = browser.one(".explanation").text
     with chromium() as fresh:
         fresh.get(browser.current_url)
         assert fresh.one("#problem-1 .explanation").text == shown
-        assert fresh.one("#search").get_attribute("value") == "“Thanked” smiling because?"
+        assert fresh.one("#search").get_attribute("value") == "“Thanked” truly, yes?"
         assert (listed(fresh), focused(fresh)) == ([1], "problem-1")
         assert fresh.one("#filters :checked").get_attribute("value") == "broken"
 
@@ -176,7 +176,7 @@ def test_markup_in_a_problem_or_a_text_shows_as_text(browser, show):
     assert all(IMAGE in browser.one(f"#problem-{position} .explanation").text for position in (0, 2))
     assert browser.all("main script, main img") == []
     assert browser.execute_script("return window.struck") is None
-    assert [link.get_attribute("href") for link in browser.all("#list a")] == ["https://example.org/a?b=1&c"]
+    assert [link.get_attribute("href") for link in browser.all("#list a:not(.permalink)")] == ["https://example.org/a?b=1&c"]
 
 
 def test_aligned_entities_have_their_candidates_colours(browser, show):

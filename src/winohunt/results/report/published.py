@@ -8,7 +8,7 @@ from winohunt.hashing import digest
 
 @dataclass(frozen=True)
 class Benchmark:
-    """`labels` is the hash of its labels in order, so it is known under any name and in any format."""
+    """`labels` is the hash of its labels in order, by which it is recognised under any name and in any format."""
 
     name: str
     kind: str

@@ -7,7 +7,8 @@ WITH steps (place, step, metric) AS (
         (4, 'knowledge', 'funnel_knowledge'),
         (5, 'alignments', 'funnel_alignments'),
         (6, 'evidence', 'funnel_evidence'),
-        (7, 'votes', 'knowledge_votes')
+        (7, 'facts', 'funnel_facts'),
+        (8, 'votes', 'knowledge_votes')
 )
 SELECT step, count AS problems, value AS share
 FROM steps JOIN metrics USING (metric)

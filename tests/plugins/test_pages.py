@@ -47,7 +47,9 @@ def get(server):
     def get(path, token=None, **parameters):
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         address = f"{server.url}/winohunt{path}"
-        return httpx.get(address, params=parameters, headers=headers, trust_env=False, timeout=120, follow_redirects=True)
+        return httpx.get(
+            address, params=parameters, headers=headers, trust_env=False, timeout=120, follow_redirects=True
+        )
 
     return get
 

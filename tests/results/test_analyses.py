@@ -37,7 +37,9 @@ def with_interval(frame, count, total):
 def test_leaderboard(lake, ask):
     rows = lake.frame("predictions").assign(lm=lambda rows: rows.lm_answer == rows.label).groupby("version")
     expected = rows.agg(labelled=("is_correct", "count"), accuracy=("is_correct", "mean"), lm_accuracy=("lm", "mean"))
-    files = {each.id: f"{each.manifest.collection} {each.manifest.inputs.get('file')}" for each in lake.catalogue.versions}
+    files = {
+        each.id: f"{each.manifest.collection} {each.manifest.inputs.get('file')}" for each in lake.catalogue.versions
+    }
     expected["rank"] = expected.accuracy.astype(float).groupby(files).rank(method="min", ascending=False)
     found = ask("leaderboard")
     agree(found.set_index("version"), with_interval(expected, rows.is_correct.sum(), expected.labelled))
@@ -79,7 +81,7 @@ def test_position_bias(lake, ask, name):
 def test_funnel(lake, ask, name):
     rows = lake.frame("predictions", name)
     reached = {}
-    for step in ("queries", "snippets", "screened", "knowledge", "alignments", "evidence"):
+    for step in ("queries", "snippets", "screened", "knowledge", "alignments", "evidence", "facts"):
         passed = lake.frame(step, name)
         passed = passed[passed.is_kept] if step == "screened" else passed
         reached[step] = rows.problem_id.isin(list(passed.problem_id)).sum()
@@ -169,7 +171,7 @@ def test_plain_duckdb_runs_every_analysis_on_every_kind_of_version(lake, name):
     sizes = {analysis: len(database.execute(sql).fetchall()) for analysis, sql in analyses().items()}
     assert sizes["leaderboard"] == len(WINOGRAD + COMVE) + 1
     assert database.execute("SELECT count(*) FROM answers").fetchone() == (len(lake.frame("predictions")),)
-    assert sizes["funnel"] == (7 if name in WINOGRAD else 0)
+    assert sizes["funnel"] == (8 if name in WINOGRAD else 0)
     assert (sizes["calibration"] == 0) == (name in ("bare/given", "comve-c/first"))
 
 

@@ -97,7 +97,7 @@ def test_no_markup_or_control_code_is_acted_on(lake, monkeypatch):
     ("words", "name", "position"),
     [
         (["3"], "sample/fast", 3),
-        (["soup-2"], "sample/fast", 7),
+        (["ward-2"], "sample/fast", 7),
         (["BARKED", "dog"], "sample/fast", 2),
         (["because [it] was too short."], "grown/given", 0),
         (["heron", "wing"], "sample/fast", 11),

@@ -73,13 +73,17 @@ def test_over_seeded_edits_the_parts_add_up_and_the_history_has_each_snapshot(tm
     for week in range(1, len(dates)):
         found = lake("compare", f"exam/given@{dates[week - 1]}", f"exam/given@{dates[week]}", "--json").json
         change = pytest.approx(accuracies[week] - accuracies[week - 1])
-        assert (sum(part["change"] for part in found["parts"]), found["change"], series[week]["change"]) == (change,) * 3
+        assert (sum(part["change"] for part in found["parts"]), found["change"], series[week]["change"]) == (
+            change,
+        ) * 3
         expected = counts_between(*snapshots[week - 1 : week + 1]) | {"flipped": len(found["flips"])}
         assert {part["kind"]: part["count"] for part in found["parts"]} == expected
 
 
 ROWS = st.lists(
-    st.tuples(st.sampled_from("pqrst"), st.sampled_from([None, *"123"]), st.integers(0, 1), st.sampled_from([None, 0, 1]))
+    st.tuples(
+        st.sampled_from("pqrst"), st.sampled_from([None, *"123"]), st.integers(0, 1), st.sampled_from([None, 0, 1])
+    )
 )
 
 
@@ -129,6 +133,20 @@ def test_a_flip_is_blamed_on_a_text_a_setting_or_the_model(weeks):
     assert "lm.scores" in both["c4"]["keys"]
 
 
+def test_a_flip_names_the_fact_that_came_into_the_user_s_documents(tmp_path, capsys):
+    row = {"text": "Vasquez and Thornbury came to the flat, and [she] unblocked the drain.", "answer": "A"}
+    facts = "{0} is the plumber who unblocks our drains.\n\n{1} is a lawyer and never does any plumbing.\n"
+    with keeper(tmp_path) as exam:
+        problems = exam.write("exam.jsonl", [row | {"candidates": ["Vasquez", "Thornbury"]}])
+        for names in (("Vasquez", "Thornbury"), ("Thornbury", "Vasquez")):
+            exam.do("corpus", "add", exam.write("staff.txt", facts.format(*names)), "--name", "staff")
+            exam.do("run", problems, "--experiment", "fast", "--set", 'hunt.sources=["corpus:staff"]', "--no-airflow")
+    (flip,) = Reader(tmp_path / "lake", capsys)("compare", "--json").json["flips"]
+    assert (flip["outcome"], flip["cause"]["kind"]) == ("broken", "text")
+    came = [each for each in flip["cause"]["texts"] if each["change"] == "came"]
+    assert came and all(each["text"] in facts.format(*names) and "staff.txt" in each["address"] for each in came)
+
+
 def test_a_snapshot_lists_its_versions_and_a_rollback_repeats_them(weeks):
     rows = weeks("query", "FROM snapshots", "--json").json
     assert [(row["as_of"][:10], row["problems"]) for row in rows] == list(zip(DATES, map(len, WEEKS), strict=True))
@@ -174,7 +192,9 @@ def test_a_date_means_the_newest_snapshot_on_or_before_it(weeks):
 
 def test_the_default_baseline_is_the_same_experiment_s_previous_snapshot(weeks, monkeypatch):
     found = weeks("compare", "--json").json
-    assert [(found[side]["experiment"], found[side]["as_of"][:10]) for side in "ab"] == [("plain", x) for x in DATES[2:]]
+    assert [(found[side]["experiment"], found[side]["as_of"][:10]) for side in "ab"] == [
+        ("plain", x) for x in DATES[2:]
+    ]
     flips = weeks("query", "flips", "--version", f"exam/hunted@{DATES[1]}", "--json")
     assert {(row["id"], row["was_version"]) for row in flips.json} == {
         (name, weeks.id(f"exam/hunted@{DATES[0]}")) for name in ("ann", "eva")
@@ -219,7 +239,9 @@ def test_any_name_of_a_user_s_column_stays_a_name(tmp_path, capsys):
 
 
 def test_a_query_joins_the_user_s_own_file(weeks, tmp_path):
-    (file := tmp_path / "a=b.csv").write_text("ID;Owner Name;cost;code\nann;Zoë;1.5;007\neva;Zoë;2;8\n7;Max;;9\n", "utf-8-sig")
+    (file := tmp_path / "a=b.csv").write_text(
+        "ID;Owner Name;cost;code\nann;Zoë;1.5;007\neva;Zoë;2;8\n7;Max;;9\n", "utf-8-sig"
+    )
     sql = """SELECT owner_name, sum(cost) AS cost, min(code) AS code, count(*) FILTER (is_correct) AS n
     FROM answers JOIN mine USING (id) WHERE is_latest AND experiment = 'hunted' GROUP BY ALL"""
     found = weeks("query", sql, "--with", f"mine={file}", "--json").json

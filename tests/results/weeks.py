@@ -16,7 +16,13 @@ THANKS = "We thanked her because she was helpful."
 
 def crate(number, answer="A", wording="was in bay"):
     text = f"The crate hit the shelf because [it] {wording} {number}."
-    return {"id": f"c{number}", "text": text, "candidates": ["the crate", "the shelf"], "answer": answer, "Team": "yard"}
+    return {
+        "id": f"c{number}",
+        "text": text,
+        "candidates": ["the crate", "the shelf"],
+        "answer": answer,
+        "Team": "yard",
+    }
 
 
 def thanks(one, other, answer):
@@ -45,14 +51,29 @@ class Keeper:
 
     def experiment(self, name, first_scores, settings):
         rows = [{"position": place, "score_0": score, "score_1": -2} for place, score in enumerate(first_scores)]
-        settings = {"lm.scores": self.write(f"scores-{digest(first_scores)}.jsonl", rows), "hunt.sources": [], **settings}
+        settings = {
+            "lm.scores": self.write(f"scores-{digest(first_scores)}.jsonl", rows),
+            "hunt.sources": [],
+            **settings,
+        }
         return self.write(f"{name}.toml", "".join(f"{key} = {json.dumps(x)}\n" for key, x in settings.items()))
 
     def add(self, rows, date):
         self.do("collection", "add", "exam", self.write("exam.jsonl", rows), "--date", date)
 
     def solve(self, experiment, first, last):
-        self.do("backfill", "--collection", "exam", "--experiment", experiment, "--from", first, "--to", last, "--no-airflow")
+        self.do(
+            "backfill",
+            "--collection",
+            "exam",
+            "--experiment",
+            experiment,
+            "--from",
+            first,
+            "--to",
+            last,
+            "--no-airflow",
+        )
 
     def do(self, *arguments):
         with pytest.raises(SystemExit) as stopped:

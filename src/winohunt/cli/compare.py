@@ -63,7 +63,9 @@ def _show_sides(found: Comparison) -> None:
     rows = []
     for letter, side in (("A", found.a), ("B", found.b)):
         name = f"{side.collection}/{side.experiment}" + (f"@{side.as_of[:10]}" if side.as_of else "")
-        score = ["", ""] if side.accuracy is None else [f"{side.correct:,} of {side.labelled:,}", f"{side.accuracy:.1%}"]
+        score = (
+            ["", ""] if side.accuracy is None else [f"{side.correct:,} of {side.labelled:,}", f"{side.accuracy:.1%}"]
+        )
         rows.append([letter, side.version, name, f"{side.problems:,}", *score])
     figures = ["Problems", "Right", "Accuracy"]
     show_table(["", "Version", "Collection/experiment", *figures], rows, figures)

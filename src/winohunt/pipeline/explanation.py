@@ -100,6 +100,11 @@ class FoundText:
     effect: float | None = None
     is_conflict: bool = False
 
+    @property
+    def bears_on_answer(self) -> bool:
+        """Whether the text counted, or is one side of a conflict."""
+        return self.is_conflict or any(rule.weight for rule in self.rules)
+
 
 @dataclass(frozen=True, slots=True)
 class Explanation:

@@ -62,32 +62,37 @@ def _cause(
     moved = [*_only_in(new, old, "came"), *_only_in(old, new, "went")]
     found_by_both = {each.text for each in old.texts} & {each.text for each in new.texts}
     if texts := [each for each, is_toward in moved if is_toward and each.text not in found_by_both]:
-        return _blame_texts(texts)
+        return _blame_texts(texts, found_by_both)
     shares = zip(old.candidates, new.candidates, strict=True)
     if model_keys and any(abs(was.probability - now.probability) > 1e-4 for was, now in shares):
         return _blame("model", model_keys)
     if settings:
         return _blame("setting", settings)
     if texts := [each for each, is_toward in moved if is_toward] or [each for each, _ in moved]:
-        return _blame_texts(texts)
+        return _blame_texts(texts, found_by_both)
     return _blame("setting", keys)
 
 
 def _only_in(one: Explanation, other: Explanation, change: Literal["came", "went"]) -> Iterator[tuple[MovedText, bool]]:
-    """The texts that counted in `one` and not in `other`, each with whether it supports the answer of `one`."""
-    counted = {each.text for each in other.texts if _counts(each)}
+    """The texts that bore on the answer of `one` and not of `other`, each with whether it supports that of `one`."""
+    in_other = {each.text for each in other.texts if each.bears_on_answer}
     for each in one.texts:
-        if _counts(each) and each.text not in counted:
-            supports = any((rule.candidate == one.answer) != rule.is_against for rule in each.rules if rule.weight)
-            yield MovedText(change, each.text, each.source, each.address), supports
+        if each.bears_on_answer and each.text not in in_other:
+            yield MovedText(change, each.text, each.source, each.address), _supports(each, one.answer)
 
 
-def _counts(text: FoundText) -> bool:
-    return any(rule.weight for rule in text.rules)
+def _supports(text: FoundText, answer: int | None) -> bool:
+    if text.effect is not None:  # the rules of a fact are those of the whole reading, for every candidate
+        return text.candidate == answer
+    return any((rule.candidate == answer) != rule.is_against for rule in text.rules if rule.weight)
 
 
-def _blame_texts(texts: Sequence[MovedText]) -> Cause:
-    named = [f"a text {each.change}: “{each.text}” ({each.address})" for each in texts]
+def _blame_texts(texts: Sequence[MovedText], found_by_both: Collection[str]) -> Cause:
+    verbs = {"came": "began to count", "went": "ceased to count"}
+    named = [
+        f"a text {verbs[each.change] if each.text in found_by_both else each.change}: “{each.text}” ({each.address})"
+        for each in texts
+    ]
     return Cause("text", _first_few(named, "; "), texts=tuple(texts))
 
 

@@ -13,12 +13,16 @@ from winohunt.wording import counted
 
 _COLOURS = ("cyan", "dark_orange", "magenta", "green", "blue")
 _FEW = 3
+RULES_LEGEND = (
+    "A rule reads “condition -> conclusion”, and ~ means “not”. Condition is how true its left side is, from 0 to 1. "
+    "Penalty is how far the final shares break the rule, after weighting. Inference minimises the sum of the penalties."
+)
 
 
 def short_form(explanation: Explanation) -> Group:
     """The answer, the belief before and after knowledge, and the weightiest texts."""
     answer = plain(explanation.answer_text, f"bold {_colour(explanation.answer)}")
-    weighed = list(filter(_is_shown_first, explanation.texts))
+    weighed = [text for text in explanation.texts if text.bears_on_answer]
     parts = [Text.assemble(answer, f" ({explanation.confidence:.0%})"), *_verdict(explanation)]
     shown = [text for place, text in enumerate(weighed) if place < _FEW or text.effect is not None]
     for text in shown:
@@ -45,7 +49,7 @@ def _sections(explanation: Explanation, is_whole: bool) -> Iterator[RenderableTy
     yield from _verdict(explanation)
     if explanation.references:
         yield from _section("People wrote", *map(plain, explanation.references))
-    yield from _texts("Evidence", list(filter(_is_shown_first, explanation.texts)), explanation, is_whole)
+    yield from _texts("Evidence", [text for text in explanation.texts if text.bears_on_answer], explanation, is_whole)
     if explanation.trail:
         steps = (Text(f"{step.count:,} {step.name}", "" if step.count else "dim") for step in explanation.trail)
         yield from _section("Trail", Text(" → ").join(steps))
@@ -62,20 +66,15 @@ def _sections(explanation: Explanation, is_whole: bool) -> Iterator[RenderableTy
         "kept": "Texts kept",
         "dropped": "Texts dropped",
     }.items():
-        texts = [text for text in explanation.texts if text.status == status and not _is_shown_first(text)]
+        texts = [text for text in explanation.texts if text.status == status and not text.bears_on_answer]
         yield from _texts(title, texts, explanation, is_whole)
     if explanation.rules:
         rules = [*(rule for text in explanation.texts for rule in text.rules if rule.formula), *explanation.rules]
-        table = _grid(">Weight", ">Body", ">Loss", "Rule", "Grounding")
+        table = _grid(">Weight", ">Condition", ">Penalty", "Kind", "Ground rule")
         for rule in rules:
             figures = (f"{value:.3f}" for value in (rule.weight, rule.body, rule.loss))
             table.add_row(*figures, plain(rule.rule, "dim"), plain(rule.formula or ""))
-        yield from _section("Ground rules", table)
-
-
-def _is_shown_first(text: FoundText) -> bool:
-    """Whether the text counted, or is one side of a conflict."""
-    return text.is_conflict or any(rule.weight for rule in text.rules)
+        yield from _section("Ground rules", table, plain(RULES_LEGEND, "dim"))
 
 
 def _texts(
@@ -91,14 +90,22 @@ def _texts(
 
 def _verdict(explanation: Explanation) -> Iterator[RenderableType]:
     if explanation.candidates:
-        has_beliefs = explanation.candidates[0].belief is not None
-        table = _grid("", "", *([">Language model", ">With knowledge"] if has_beliefs else [">Probability"]))
+        columns = _share_columns(explanation)
+        table = _grid("", "", *(f">{title}" for title in columns.values()))
         for place, each in enumerate(explanation.candidates):
             style = "bold" if place == explanation.answer else ""
-            shares = (Text(f"{value:.1%}", style) for value in (each.probability, each.belief) if value is not None)
+            shares = (Text(f"{getattr(each, field):.1%}", style) for field in columns)
             table.add_row(Text(chr(ord("A") + place), "dim"), plain(each.text, _colour(place)), *shares)
         yield from ("", _indented(table))
     yield from ("", plain(" ".join(filter(None, (explanation.summary, explanation.trail_end)))))
+
+
+def _share_columns(explanation: Explanation) -> dict[str, str]:
+    """The fields of `Candidate` that are shown, with their headings. The report shows the same."""
+    if explanation.candidates[0].belief is None:
+        return {"probability": "Probability"}
+    alone = {} if explanation.knowledge_answer is None else {"knowledge_belief": "Knowledge alone"}
+    return {"probability": "Language model", **alone, "belief": "With knowledge"}
 
 
 def _mark(explanation: Explanation) -> Text:
@@ -126,7 +133,7 @@ def _text(text: FoundText, explanation: Explanation, is_whole: bool) -> Table:
         lines.append(Text.assemble("⇒ ", next(_leanings(text, explanation))))
     for rule in (rule for rule in text.rules if rule.rule != "reading"):
         weight = "did not count" if rule.weight is None else f"weight {rule.weight:.3f}"
-        detail = " · ".join(filter(None, (f"{rule.rule} rule", weight, rule.meaning, *rule.cue_meanings)))
+        detail = " · ".join(filter(None, (rule.meaning or f"{rule.rule} rule", weight, *rule.cue_meanings)))
         lines.append(Text.assemble("⇒ ", _leaning(rule, explanation), plain(f"  {detail}", "dim")))
     bullet.add_row(Text("•", _colour(text.candidate)), Group(*lines))
     return bullet

@@ -25,7 +25,9 @@ def read_user_tables(options: Sequence[str]) -> dict[str, pa.Table]:
         name, _, file = option.partition("=")
         name = name.lower()
         if not file or not name.isidentifier():
-            raise InputError(f"--with {option}: write NAME=FILE with a name of letters and digits, as in mine=teams.csv")
+            raise InputError(
+                f"--with {option}: write NAME=FILE with a name of letters and digits, as in mine=teams.csv"
+            )
         if name in tables or name in view_names():
             raise InputError(f"--with {option}: there is already a table named '{name}'; choose another name")
         tables[name] = _read(Path(file).expanduser())

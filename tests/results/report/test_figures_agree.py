@@ -19,6 +19,7 @@ READ_ROWS = """return [...document.querySelectorAll(".problem")].map((row) => {
   return {
     result: texts(".result > *"), shares: texts(".beliefs .share"), trail: texts(".trail b"),
     rules: texts(".rules td:nth-child(n + 3)"),
+    marked: row.querySelectorAll(".statement mark:not(.none)").length,
     details: texts(".text small").join(" "),
   };
 })"""
@@ -66,6 +67,7 @@ def test_every_figure_is_that_of_explain_and_of_the_views(browser, wsc, tmp_path
         stored = [f"{x:.1%}" for each in row["shares"] for x in each[:: 1 if row["knowledge_answer"] else 2]]
         table = " ".join(re.findall(r"^  [A-Z] .*", text.partition("\nTrail")[0], re.MULTILINE))
         assert shown["shares"] == re.findall(r"[\d.]+%", table) == stored
+        assert shown["marked"] == len({mark.candidate for mark in explanation.marks} - {None})
         assert shown["trail"] == re.findall(r"\d+", text.partition("\nTrail\n")[2].partition("\n")[0])
         assert shown["rules"] == re.findall(r"\d+\.\d{3}", text.partition("\nGround rules\n")[2])
         figure = r"(?:entailment|weight) \d+\.\d{3}"
@@ -73,7 +75,10 @@ def test_every_figure_is_that_of_explain_and_of_the_views(browser, wsc, tmp_path
 
     metrics = {row["metric"]: row for row in ask('FROM metrics WHERE "at" IS NULL')}
     (board,), (pairs,), tiles = ask("leaderboard"), ask("pair_accuracy"), words_in(browser, ".tiles dd")
-    assert tiles[0] == f"{board['accuracy']:.1%} {metrics['accuracy']['count']} of 285 {board['low']:.1%} to {board['high']:.1%}"
+    assert (
+        tiles[0]
+        == f"{board['accuracy']:.1%} {metrics['accuracy']['count']} of 285 {board['low']:.1%} to {board['high']:.1%}"
+    )
     assert tiles[1].startswith(f"{pairs['accuracy']:.1%} {pairs['correct']} of {pairs['groups']}")
     assert tiles[2].startswith(f"{board['lm_accuracy']:.1%}")
     assert tiles[3].startswith(f"{ask('funnel')[-1]['share']:.1%}")

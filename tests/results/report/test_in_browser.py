@@ -67,13 +67,25 @@ def test_a_search_finds_a_problem_and_a_click_opens_its_explanation(browser, lak
     assert listed(browser) == list(range(12))
     assert search(browser, "zebra") == []
     assert browser.one("#count").text == "No problem matches."
-    assert search(browser, "soup-2") == search(browser, '"soup-2",') == [7]
+    assert search(browser, "ward-2") == search(browser, '"ward-2",') == [7]
     assert search(browser, "11")[0] == 11
     assert search(browser, told["problem_id"][:8]) == search(browser, "BARKED dog") == [2]
     browser.one(".problem summary").click()
     shown = browser.one(".explanation").text
     assert all(told[part] in shown for part in ("text", "question", "summary"))
     assert len(browser.all(".explanation .text")) == len(told["texts"])
+
+
+def test_a_problem_leads_with_the_facts_that_carried_its_answer(browser, lake, show):
+    cited = lake.frame("groundings", "sample/fast").query("rule == 'reading'")
+    cited = cited[cited.problem_id == cited.problem_id.iloc[0]]
+    told = lake("explain", cited.problem_id.iloc[0], "--version", "sample/fast", "--json").json
+    show("sample/fast", f"#problem-{told['position']}")
+    shown = browser.one(".explanation > :last-child > .evidence:first-child").text
+    for fact in (text for text in told["texts"] if text["text"] in set(cited.text)):
+        assert all(part in shown for part in (fact["text"], fact["address"], f"adds {fact['effect']:.1f}"))
+    assert words_in(browser, ".beliefs th")[1:] == ["Language model", "Knowledge alone", "With knowledge"]
+    assert "The facts move" in browser.one(".explanation").text
 
 
 def test_the_keyboard_alone_searches_filters_and_opens(browser, lake, show):
@@ -113,7 +125,11 @@ def test_a_link_lands_on_its_section_and_an_unknown_one_says_so(browser, show):
     browser.resize(1280, 300)
     show("sample/given", "#gate")
     assert 0 <= browser.execute_script("return document.getElementById('gate').getBoundingClientRect().top") < 40
-    for link, message in {"problem-12": "run from 0 to 11", "%zz": "not in this report", "?filter=x": "no filter"}.items():
+    for link, message in {
+        "problem-12": "run from 0 to 11",
+        "%zz": "not in this report",
+        "?filter=x": "no filter",
+    }.items():
         browser.execute_script("location.hash = arguments[0]", link)
         browser.wait(lambda message=message: message in browser.one("#notice").text)
         assert len(listed(browser)) == 12
@@ -176,7 +192,9 @@ def test_markup_in_a_problem_or_a_text_shows_as_text(browser, show):
     assert all(IMAGE in browser.one(f"#problem-{position} .explanation").text for position in (0, 2))
     assert browser.all("main script, main img") == []
     assert browser.execute_script("return window.struck") is None
-    assert [link.get_attribute("href") for link in browser.all("#list a:not(.permalink)")] == ["https://example.org/a?b=1&c"]
+    assert [link.get_attribute("href") for link in browser.all("#list a:not(.permalink)")] == [
+        "https://example.org/a?b=1&c"
+    ]
 
 
 def test_aligned_entities_have_their_candidates_colours(browser, show):

@@ -44,9 +44,11 @@ def test_every_kind_of_version_has_a_report_with_its_own_figures(lake, tmp_path,
 
 
 def test_given_scores_are_not_credited_to_a_model(lake):
-    replayed, scored = (shown_text(whole_report(lake.catalogue, lake.catalogue.find(f"sample/{x}"))) for x in ("given", "fast"))
-    assert "roberta" not in replayed.lower() and re.search(r"the scores are those of \S+scores.jsonl", replayed)
-    assert "distilroberta" in scored
+    replayed, scored = (
+        shown_text(whole_report(lake.catalogue, lake.catalogue.find(f"sample/{x}"))) for x in ("given", "fast")
+    )
+    assert "lm.model" not in replayed and re.search(r"the scores are those of \S+scores.jsonl", replayed)
+    assert "lm.model" in scored
 
 
 @given(st.floats(0, 1) | st.integers(0, 100_000).map(lambda count: count / 100_000))

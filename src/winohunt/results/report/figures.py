@@ -22,6 +22,7 @@ _FUNNEL = {
     "funnel_knowledge": "Keep knowledge",
     "funnel_alignments": "Align",
     "funnel_evidence": "Have evidence",
+    "funnel_facts": "Have facts read",
     "knowledge_votes": "Get a vote",
 }
 
@@ -133,7 +134,9 @@ def version_points(catalogue: Catalogue, version: Version) -> list[Point]:
     for each in shown:
         if row := catalogue.accuracy(each):
             about = " · ".join(filter(None, (each.id[:6], moment(catalogue.snapshot_date(each))[:10])))
-            points.append(replace(_point(each.manifest.experiment, row, each == version), detail=about, version=each.id))
+            points.append(
+                replace(_point(each.manifest.experiment, row, each == version), detail=about, version=each.id)
+            )
     return points
 
 

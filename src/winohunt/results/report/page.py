@@ -16,6 +16,7 @@ from winohunt.results.catalogue import Catalogue, Version
 from winohunt.results.comparison import Comparison, compare_versions, points
 from winohunt.results.entries import read_entries, read_user_columns
 from winohunt.results.explainer import Explainer
+from winohunt.results.printing import RULES_LEGEND
 from winohunt.results.report import figures
 from winohunt.results.report.payload import PART_SIZE, packed_explanations, packed_index, tags_of
 from winohunt.results.report.published import benchmark_for
@@ -125,5 +126,6 @@ def _templates() -> Environment:
         "most_versions": figures.MOST_VERSIONS,
         "most_snapshots": figures.MOST_SNAPSHOTS,
         "part_titles": TITLES,
+        "rules_legend": RULES_LEGEND,
     }
     return environment

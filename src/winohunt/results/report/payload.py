@@ -35,7 +35,9 @@ def packed_index(entries: Sequence[Entry], user_columns: Mapping[str, Mapping[in
                 "confidence": f"{each.confidence:.0%}",
                 "vote": None if each.knowledge_answer is None else each.candidates[each.knowledge_answer],
                 "tags": tags_of(each),
-                "cells": [[name, cells[each.position]] for name, cells in user_columns.items() if each.position in cells],
+                "cells": [
+                    [name, cells[each.position]] for name, cells in user_columns.items() if each.position in cells
+                ],
             }
             for each in entries
         ]
@@ -89,7 +91,7 @@ def lean(value: object) -> object:
 def _trimmed(explanation: Explanation, limit: int | None) -> Explanation:
     if limit is None:
         return explanation
-    shown = [text for place, text in enumerate(explanation.texts) if place < limit or text.rules]
+    shown = [text for place, text in enumerate(explanation.texts) if place < limit or text.rules or text.is_conflict]
     texts = tuple(replace(text, roles=tuple(role for role in text.roles if role.is_aligned)) for text in shown)
     return replace(explanation, texts=texts, texts_left_out=len(explanation.texts) - len(texts))
 

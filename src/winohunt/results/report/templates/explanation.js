@@ -49,31 +49,48 @@ function origin({ note, entailment, source, address, link, licence }) {
   return el("small", "", joined([note, judged, source, place, licence], " · "));
 }
 
+const bearsOnAnswer = ({ is_conflict, rules = [] }) => is_conflict || rules.some(({ weight }) => weight);
+
 function foundText(text, { candidates }) {
   const alignments = (text.alignments ?? []).map(({ mention, entity: other, role, candidate }) => {
     const [left, right] = [mention, other].map((words) => entity(words, candidate, candidate === undefined));
     return el("li", "", left, " ↔ ", right, " ", el("small", "", role));
   });
-  const leanings = (text.rules ?? []).map(({ rule, candidate, is_against, weight, cues = [] }) => {
-    const details = joined([`${rule} rule`, weight === undefined ? "not grounded" : `weight ${fixed(weight, 3)}`, cues.join(", ")], " · ");
-    const side = el("b", "", is_against ? "Against " : "For ");
-    return el("li", "", side, entity(candidates[candidate].text, candidate), " ", el("small", "", details));
-  });
+  const leaningLine = (side, candidate, details) =>
+    el("li", "", el("b", "", side), " ", entity(candidates[candidate].text, candidate), " ", el("small", "", joined(details, " · ")));
+  // A fact's rules are those of the whole reading, so the fact shows its own effect instead.
+  const leanings = [
+    text.effect !== undefined && leaningLine("For", text.candidate, [`read alone, it adds ${fixed(text.effect, 1)} to this candidate's lead in the model's scores`]),
+    ...(text.rules ?? []).filter(({ rule }) => rule !== "reading").map(({ rule, meaning, candidate, is_against, weight, cue_meanings = [] }) =>
+      leaningLine(is_against ? "Against" : "For", candidate,
+        [meaning || `${rule} rule`, weight === undefined ? "did not count" : `weight ${fixed(weight, 3)}`, ...cue_meanings])),
+  ].filter(Boolean);
   const leaning = text.candidate ?? text.rules?.find((rule) => !rule.is_against)?.candidate;
-  return el("div", leaning === undefined ? "text" : `text leaning ${tone(leaning)}`,
-    el("p", "quote", marked(text.text, text.marks)),
+  const isColoured = leaning !== undefined && (bearsOnAnswer(text) || !text.rules);
+  return el("div", isColoured ? `text leaning ${tone(leaning)}` : "text",
+    el("p", "quote", marked(text.text, text.marks), " ", text.is_conflict && el("span", "chip wrong", "conflict")),
     [...alignments, ...leanings].map((line) => el("ul", "", line)),
     origin(text),
     text.roles && folded("Roles", roles(text.roles)));
 }
 
-function texts(explanation) {
-  const [evidence, kept, dropped] = ["evidence", "kept", "dropped"].map((status) =>
-    (explanation.texts ?? []).filter((text) => text.status === status).map((text) => foundText(text, explanation)));
+// The texts that carried the answer. Every fact is shown, and of the aligned texts only the weightiest few.
+function evidence(explanation) {
+  const all = (explanation.texts ?? []).filter(bearsOnAnswer);
+  const first = all.filter((text, place) => place < 3 || text.effect !== undefined);
+  const lighter = all.filter((text) => !first.includes(text));
+  const shown = (texts) => texts.map((text) => foundText(text, explanation));
+  return all.length > 0 && el("div", "evidence", el("h3", "", "Evidence"), shown(first),
+    lighter.length > 0 && folded(`Lighter texts that also counted (${lighter.length})`, shown(lighter)));
+}
+
+function otherTexts(explanation) {
+  const [aligned, kept, dropped] = ["evidence", "kept", "dropped"].map((status) => (explanation.texts ?? [])
+    .filter((text) => text.status === status && !bearsOnAnswer(text)).map((text) => foundText(text, explanation)));
   const isHunt = explanation.lm_answer !== undefined;
   return [
-    evidence.length > 0 && titled("Evidence", evidence),
-    kept.length > 0 && (isHunt ? folded(`Texts kept that give no evidence (${kept.length})`, kept) : titled("Nearest sentences", kept)),
+    aligned.length > 0 && folded(`Aligned texts that did not count (${aligned.length})`, aligned),
+    kept.length > 0 && (isHunt ? folded(`Other texts kept (${kept.length})`, kept) : titled("Nearest sentences", kept)),
     dropped.length > 0 && folded(`Texts dropped (${dropped.length})`, dropped),
     explanation.texts_left_out > 0 && el("p", "aside", `${number(explanation.texts_left_out)} more: `,
       el("code", "", `winohunt explain ${explanation.position} --all --version ${section.dataset.version}`)),
@@ -95,9 +112,7 @@ function groundRules({ texts: found = [], rules }) {
   const all = [...found.flatMap((text) => text.rules ?? []).filter((rule) => rule.formula), ...rules];
   const rows = all.map(({ formula, rule, body, loss, weight }) =>
     [el("code", "", formula), rule, ...[weight, body, loss].map((value) => fixed(value, 3))]);
-  const legend = "Each rule reads “condition -> conclusion”, and ~ means “not”. Condition is how true its left side is, from 0 to 1. "
-    + "Penalty is how far the final shares break the rule, after weighting; inference makes the sum of the penalties least.";
-  return folded(`Ground rules (${all.length})`, el("p", "aside", legend),
+  return folded(`Ground rules (${all.length})`, el("p", "aside", section.dataset.rulesLegend),
     table("rules", ["Ground rule", "Kind", "Weight", "Condition", "Penalty"], rows));
 }
 
@@ -108,12 +123,13 @@ function explanationOf(explanation, cells, link) {
     explanation.candidates && beliefs(explanation),
     el("p", "", explanation.summary, " ", !explanation.trail && explanation.trail_end),
     explanation.references && titled("People wrote", explanation.references.map((reason) => el("p", "", reason))),
-    explanation.roles && titled("Roles in the problem", roles(explanation.roles)),
     cells.length > 0 && titled("Your columns", el("ul", "roles", cells.map(([name, value]) => el("li", "", el("i", "", name), " ", value)))),
     el("p", "aside", link));
   const knowledge = el("div", "",
+    evidence(explanation),
     explanation.trail && hunt(explanation),
-    texts(explanation),
+    otherTexts(explanation),
+    explanation.roles && folded("Roles in the problem", roles(explanation.roles)),
     explanation.queries && queries(explanation.queries),
     explanation.rules && groundRules(explanation));
   return el("div", "explanation", answer, knowledge.hasChildNodes() && knowledge);

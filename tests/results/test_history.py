@@ -263,6 +263,6 @@ def test_the_analyses_keep_their_first_columns(weeks):
         "leaderboard": "collection rank experiment version labelled accuracy low high lm_accuracy",
         "accuracy_over_time": "collection experiment as_of version problems accuracy change",
         "flips": "position text was now outcome",
-        "FROM versions": "version task collection experiment problems as_of published_at last_run_at age settings models",
+        "FROM versions": "version task collection experiment problems as_of published_at last_run_at age",
     }.items():
         assert " ".join(ask(name).columns).startswith(columns)

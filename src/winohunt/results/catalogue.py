@@ -79,7 +79,7 @@ class Catalogue:
         self.versions = sorted(found, key=lambda each: (each.last_run_at or _NEVER, each.id), reverse=True)
 
     def find(self, name: str = LATEST) -> Version:
-        """`name` is an id, a unique prefix of one, `latest`, `COLLECTION/EXPERIMENT` or `COLLECTION/EXPERIMENT@DATE`."""
+        """`name` is an id, a unique prefix of one, `latest`, or `COLLECTION/EXPERIMENT` with an optional `@DATE`."""
         if not self.versions:
             raise InputError(
                 f"{self.lake.location}: no version is published here; run `winohunt run`, or choose another --lake"

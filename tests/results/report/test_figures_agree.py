@@ -75,10 +75,8 @@ def test_every_figure_is_that_of_explain_and_of_the_views(browser, wsc, tmp_path
 
     metrics = {row["metric"]: row for row in ask('FROM metrics WHERE "at" IS NULL')}
     (board,), (pairs,), tiles = ask("leaderboard"), ask("pair_accuracy"), words_in(browser, ".tiles dd")
-    assert (
-        tiles[0]
-        == f"{board['accuracy']:.1%} {metrics['accuracy']['count']} of 285 {board['low']:.1%} to {board['high']:.1%}"
-    )
+    interval = f"{board['low']:.1%} to {board['high']:.1%}"
+    assert tiles[0] == f"{board['accuracy']:.1%} {metrics['accuracy']['count']} of 285 {interval}"
     assert tiles[1].startswith(f"{pairs['accuracy']:.1%} {pairs['correct']} of {pairs['groups']}")
     assert tiles[2].startswith(f"{board['lm_accuracy']:.1%}")
     assert tiles[3].startswith(f"{ask('funnel')[-1]['share']:.1%}")

@@ -24,6 +24,7 @@ import pyarrow as pa
 from tests.results.report.browser import chromium
 
 from winohunt.hashing import digest
+from winohunt.lake.parts import Parts
 from winohunt.lake.runs import RunRecord, new_run_id, write_run
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import VALIDATION, Provenance, write_version
@@ -71,7 +72,7 @@ def grow(source: Catalogue, name: str, lake: Lake, problems: int, versions: int)
     for number in reversed(range(versions)):
         names = {"task": "winograd", "collection": "grown", "experiment": f"trial-{number}"}
         own = few | {"predictions": with_other_answers(tables["predictions"], number)} if number else tables
-        write_version(lake, digest(names), Provenance(**seed.manifest.model_dump() | names), own, documents)
+        write_version(lake, digest(names), Provenance(**seed.manifest.model_dump() | names), Parts.of(own), documents)
         times = dict.fromkeys(("as_of", "started_at", "finished_at"), datetime.now(UTC))
         ending = {"outcome": "published", "stages": {}, "version": digest(names)}
         write_run(lake, RunRecord(run_id=new_run_id(), **names, **times, **ending))

@@ -30,8 +30,8 @@ class Cost:
     def show(self, title: str) -> None:
         lake = f"lake {self.stored / 1e6:.1f} MB"
         print(f"{title:<26}{self.wall:8.1f} s {self.cpu:8.1f} CPU s {self.gigabytes:5.2f} GB   {lake}")
-        stages = ", ".join(f"{name} {stage['seconds']:.1f}" for name, stage in self.record["stages"].items())
-        print(f"    {stages}", flush=True)
+        for run in [self.record] if "stages" in self.record else self.record.get("runs", []):
+            print("   ", ", ".join(f"{name} {each['seconds']:.1f}" for name, each in run["stages"].items()), flush=True)
 
 
 def gigabytes_held(process: psutil.Popen, interval: float = 0.2) -> Iterator[float]:
@@ -46,7 +46,7 @@ def gigabytes_held(process: psutil.Popen, interval: float = 0.2) -> Iterator[flo
 
 
 def measure(arguments: Sequence[str | Path], lake: Path) -> Cost:
-    """Runs `winohunt run` or `winohunt comve run`."""
+    """Runs a command that takes `--lake` and `--json`."""
     before, started = os.times(), time.monotonic()
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as log:
         command = [*WINOHUNT, *arguments, "--lake", lake, "--json"]

@@ -23,14 +23,27 @@ def test_what_only_older_versions_need_is_shown_first_and_removed_on_request(des
     before, published = desk.contents(), desk.contents("versions")
     assert desk("prune", "--yes").out == "There is nothing to remove.\n"
     shown = desk("prune", "--keep", "1")
-    assert "cache/screened" in shown.out and "Add --yes" in shown.out
+    assert "cache/predictions" in shown.out and "Add --yes" in shown.out
     assert desk.contents() == before
     removed = desk("prune", "--keep", "1", "--yes", "--json").json
     assert {desk.folder / "lake" / path for path in removed["files"]} == before.keys() - desk.contents().keys()
     assert removed["bytes"] == sum(map(len, before.values())) - sum(map(len, desk.contents().values()))
-    assert {path.split("/")[1] for path in removed["files"]} == {"problems", "screened", "predictions"}
+    assert {path.split("/")[1] for path in removed["files"]} == {"problems", "quotations", "predictions"}
     assert missing(desk, 12) == set() != missing(desk, 8)
     assert desk.contents("versions") == published
+
+
+def test_retention_drops_old_versions_but_never_the_one_that_latest_names(desk):
+    first, second, third = (desk.run(count).json["version"] for count in (8, 9, 10))
+    assert desk("prune", "--keep-versions", "2", "--json").json["versions"] == [first]
+    assert len(desk.versions) == 3
+    desk.write("winohunt.toml", "retention.versions = 1")
+    pointer = json.loads(desk.lake.read_bytes("latest/exam/cheap.json"))
+    desk.lake.write_bytes("latest/exam/cheap.json", json.dumps(pointer | {"version": first}).encode())
+    assert desk("prune", "--yes", "--json").json["versions"] == [second]
+    assert set(desk.versions) == {first, third} and desk("versions", "--verify").code == 0
+    assert desk("query", "accuracy_over_time").code == 0
+    assert missing(desk, 10) == set()
 
 
 def test_a_deleted_versions_results_go_and_a_rejected_ones_stay(desk):

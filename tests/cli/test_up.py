@@ -9,6 +9,7 @@ from pathlib import Path
 import httpx
 import psutil
 import pytest
+from tests.comve import conftest as comve
 from tests.operators.remote import Remote, eventually, free_ports
 from tests.pipeline import support
 from tests.pipeline.support import WSC, assert_same, notifying
@@ -18,7 +19,7 @@ from winohunt.lake.collections import snapshots_of
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.store import Lake
 
-desk, offer = support.desk, support.offer
+desk, offer, world = support.desk, support.offer, comve.world
 DAGS = REFRESH, SOLVE, BACKFILL, WINOGRAD = [
     f"winohunt_{name}" for name in ("refresh", "solve", "backfill", "winograd")
 ]
@@ -126,3 +127,32 @@ def test_the_scheduler_follows_a_growing_collection_and_backfills_it(desk, offer
     process.send_signal(signal.SIGINT)
     assert process.wait() == 0
     assert [each for each in family if each.is_running() and each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.services
+def test_the_scheduler_follows_a_growing_comve_collection_and_backfills_it(desk, world, start_up):
+    lines = world.files("A", "train")[0].read_text().splitlines(keepends=True)
+    judging, today = f'models.a = "{world.model("A")}"\n', datetime.now(UTC).date()
+    desk.write("judge.toml", judging)
+    desk.write("winohunt.toml", '[refresh]\nschedule = "0 0 1 1 *"\nexperiments = ["judge.toml"]\n')
+    pairs = desk.write("pairs.csv", "".join(lines[:21]))
+    assert desk("collection", "add", "pairs", pairs, "--task", "comve", "--date", today - timedelta(days=1)).code == 0
+    Path("home").mkdir()
+    desk.write("home/airflow.cfg", "[dag_processor]\nmin_file_process_interval = 3600\n")
+    airflow = Remote(*start_up()[1:])
+    airflow.wait_for_dags(*DAGS, "winohunt_comve")
+
+    for rows in (26, 29):
+        desk.write("pairs.csv", "".join(lines[:rows]))
+        assert airflow.outcome(airflow.trigger(REFRESH)) == "success"
+    for count in (1, 2, 3):
+        eventually(lambda count=count: len(published(desk.lake)) >= count, f"version {count}")
+    assert [record.stages["scores"].computed for record in published(desk.lake)] == [20, 5, 3]
+    assert desk.latest("pairs", "judge") == published(desk.lake)[-1].version
+
+    day = f"{today - timedelta(days=1)}T00:00:00Z"
+    conf = {"experiments": [desk.write("wider.toml", f"{judging}evidence.limit = 5")]}
+    airflow("backfills", {"dag_id": BACKFILL, "from_date": day, "to_date": day, "dag_run_conf": conf})
+    assert [airflow.outcome(run) for run in airflow.runs(BACKFILL)] == ["success"]
+    (backfilled,) = published(desk.lake)[3:]
+    assert (backfilled.experiment, backfilled.stages["scores"].computed) == ("wider", 0)

@@ -15,6 +15,7 @@ from winohunt.comve.task import TASK
 from winohunt.errors import InputError
 from winohunt.hunting.corpora import store_corpus
 from winohunt.hunting.snippet import Found
+from winohunt.lake.parts import Parts
 from winohunt.lake.snapshots import read_blob
 from winohunt.lake.store import Lake
 from winohunt.models.hub import resolve_model
@@ -139,7 +140,7 @@ def stray_neighbour(problem_id):
 def test_the_gate_refuses_damaged_tables(world, subtask, table, damage, check):
     tables = tables_of(world, read_examples(*world.files(subtask)).rows)
     damaged = {**tables, table.name: table.to_arrow(damage(table.from_arrow(tables[table.name])))}
-    verdict = check_tables(TASK, damaged, TASK.settings())
+    verdict = check_tables(TASK, Parts.of(damaged), TASK.settings())
     assert [each for each in verdict.checks if not each.success and check in each.check]
 
 
@@ -158,12 +159,12 @@ def test_evidence_gives_only_relevant_sentences_with_their_verdicts(world, tmp_p
     ]
     assert tables["predictions"] == tables_of(world, rows)["predictions"]
     settings = TASK.settings.model_validate({"evidence": {"sources": ["corpus:notes"]}})
-    assert check_tables(TASK, tables, settings).success
+    assert check_tables(TASK, Parts.of(tables), settings).success
     unfloored = tables_of(
         world, rows, "evidence.sources=[corpus:notes]", "evidence.floor=0", "evidence.limit=2", lake=lake
     )
     assert unfloored["neighbours"]["rank"].to_pylist() == [0, 1, 0, 1]
-    assert not check_tables(TASK, unfloored, settings).success
+    assert not check_tables(TASK, Parts.of(unfloored), settings).success
 
 
 def test_another_person_doing_the_same_is_no_contradiction():

@@ -107,6 +107,11 @@ def test_two_workers_finish_a_run_on_s3_although_one_is_killed_and_it_is_the_sam
 
     assert airflow.outcome(run) == "success"
     assert [task["try_number"] for task in airflow.tasks(run) if _is(task, victim)] == [2]
+    for stage in ("queries", "snippets", "shortlist", "knowledge"):
+        assert len([task for task in airflow.tasks(run) if task["task_id"] == stage]) > 1
+    for name in workers:
+        log = (cluster.folder / name / "output.log").read_text()
+        assert any(f"task_id='{stage}'" in log for stage in ("queries", "snippets", "shortlist"))
     lake = Lake(LAKE)
     version = versions.read_latest(lake, "thanks", local["experiment"]).version
     assert versions.damaged_tables(lake, version) == []

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from winohunt.lake import versions
+from winohunt.lake.parts import Parts
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import Latest, Provenance
 
@@ -14,7 +15,7 @@ TABLES = {name: pa.table({"number": [1, 2]}) for name in ("one", "two", "three")
 
 
 def publish(lake, version, day):
-    versions.write_version(lake, version, PROVENANCE, TABLES, {})
+    versions.write_version(lake, version, PROVENANCE, Parts.of(TABLES), {})
     versions.advance_latest(lake, "c", "e", Latest(version=version, as_of=datetime(2020, 1, day, tzinfo=UTC)))
 
 

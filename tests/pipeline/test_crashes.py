@@ -1,6 +1,10 @@
-"""A lake holds the version of 8 problems, and a run of 20 meets trouble."""
+"""A lake holds the version of 8 problems, and a run of 20 meets trouble.
+
+FAULT_TRIALS=80 in the environment gives each test that many seeded faults, in place of a quick share.
+"""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -14,6 +18,7 @@ from winohunt.lake import versions
 from winohunt.lake.store import Lake
 
 CRASHING = [sys.executable, "-m", "tests.pipeline.crashing"]
+TRIALS = int(os.environ.get("FAULT_TRIALS", "0"))
 RUN = ["exam.jsonl", "--experiment", "cheap.toml"]
 
 
@@ -46,15 +51,25 @@ def check_trial(trial, clean):
     assert_same(mended, record["version"], sound, clean)
     left = {name: len(set(stored_keys(sound, name)) - set(stored_keys(hurt, name))) for name in record["stages"]}
     for name, stage in record["stages"].items():
-        assert stage["computed"] == left[name] * (20 if name in ("problems", "predictions") else 1)
+        assert stage["computed"] == left[name] * (20 if name in ("problems", "quotations", "predictions") else 1)
     return sum(left.values())
 
 
-def test_after_kill_9_at_20_moments_versions_are_whole_and_the_next_run_redoes_no_shard(desk, clean):
-    subprocess.run([*CRASHING, "kill", desk.folder, "20", *RUN], check=True)
-    left = [check_trial(trial, clean) for trial in range(20)]
+def test_after_kill_9_at_seeded_moments_versions_are_whole_and_the_next_run_redoes_no_shard(desk, clean):
+    trials = TRIALS or 20
+    subprocess.run([*CRASHING, "kill", desk.folder, str(trials), *RUN], check=True)
+    left = [check_trial(trial, clean) for trial in range(trials)]
     assert 0 in left and len(set(left)) > 4
-    assert any(Lake(f"{trial}.hurt").files("drafts") for trial in range(20))
+    assert any(Lake(f"{trial}.hurt").files("drafts") for trial in range(trials))
+
+
+def test_a_second_run_or_a_prune_at_seeded_moments_harms_neither_run(desk, clean):
+    trials = TRIALS or 6
+    subprocess.run([*CRASHING, "overlap", desk.folder, str(trials), *RUN], check=True)
+    for trial in range(trials):
+        assert_whole(hurt := Lake(f"{trial}.hurt"))
+        assert versions.read_latest(hurt, "exam", "cheap").version == clean
+        assert_same(hurt, clean, Lake("clean"), clean)
 
 
 @pytest.mark.services
@@ -62,7 +77,7 @@ def test_a_disk_that_fills_at_any_point_fails_the_run_and_loses_nothing(desk, cl
     (desk.folder / "disk").mkdir()
     # The small file system exists only in this command's own mount namespace.
     own_disk = ["unshare", "--map-root-user", "--mount", "sh", "-c", 'mount -t tmpfs -o size=8m none disk && exec "$@"']
-    subprocess.run([*own_disk, "-", *CRASHING, "fill", desk.folder, "40", *RUN], check=True)
+    subprocess.run([*own_disk, "-", *CRASHING, "fill", desk.folder, str(TRIALS or 40), *RUN], check=True)
     messages = []
     for trial in range(len(list(desk.folder.glob("*.hurt")))):
         check_trial(trial, clean)

@@ -8,6 +8,7 @@ from winohunt.hunting.corpora import store_corpus
 from winohunt.hunting.snippet import Found
 from winohunt.lake import versions
 from winohunt.lake.collections import Source
+from winohunt.lake.parts import Parts
 from winohunt.lake.rejections import read_rejections
 from winohunt.lake.store import Lake
 from winohunt.pipeline.gate import check_tables
@@ -46,9 +47,8 @@ def run(waiting, desk):
 
 def failures(run, **changed):
     tables = {table.name: run[table.name] for table in PUBLISHED} | changed
-    return {
-        (each.table, each.check) for each in check_tables(TASK, tables, run.setup.settings).checks if not each.success
-    }
+    checks = check_tables(TASK, Parts.of(tables), run.setup.settings).checks
+    return {(each.table, each.check) for each in checks if not each.success}
 
 
 def filled(table, value, is_chosen):

@@ -18,7 +18,7 @@ def computed(run):
 def test_a_grown_collection_computes_only_its_new_problems_and_ends_as_on_an_empty_lake(desk):
     desk.run(10)
     grown, fresh = desk.run(13).json, desk.run(13, "--lake", "other").json
-    assert [grown["stages"][name]["computed"] for name in ("lm_scores", "beliefs", "predictions")] == [3, 3, 13]
+    assert [grown["stages"][name]["computed"] for name in ("screened", "beliefs", "predictions")] == [3, 3, 13]
     assert grown["stages"]["lm_scores"]["reused"] == 10
     assert_same(desk.lake, grown["version"], Lake("other"), fresh["version"])
 
@@ -42,7 +42,9 @@ def test_damaged_cache_files_are_computed_again_and_then_reused(desk, damage):
         file = desk.lake.files(f"cache/{stage}")[0]
         desk.lake.write_bytes(file.path, damage(desk.lake.read_bytes(file.path)))
     again = desk.submit(10)
-    assert computed(again) == {name: 10 if name in ("problems", "predictions") else 5 for name in again.stages}
+    assert computed(again) == {
+        name: 10 if name in ("problems", "quotations", "predictions") else 5 for name in again.stages
+    }
     assert all(again[table.name].equals(sound[table.name]) for table in again.task.tables)
     assert computed(desk.submit(10)) == {}
 

@@ -14,6 +14,7 @@ from winohunt.cli import main
 from winohunt.comve import metrics
 from winohunt.comve import tables as comve
 from winohunt.hashing import digest
+from winohunt.lake.parts import Parts
 from winohunt.lake.store import Lake, json_bytes
 from winohunt.lake.versions import VALIDATION, CheckResult, Provenance, Validation, write_version
 from winohunt.results.catalogue import Catalogue
@@ -170,4 +171,4 @@ def _publish(lake, collection, experiment, rows, answer_of):
     provenance = Provenance(**names, settings={"models": {"a": experiment}}, inputs={}, models={}, stage_versions={})
     verdict = Validation(success=True, checks=[CheckResult(table="problems", check="is not empty", success=True)])
     arrow = {table.name: table.to_arrow(own) for table, own in tables.items()}
-    write_version(lake, digest(names), provenance, arrow, {VALIDATION: json_bytes(verdict)})
+    write_version(lake, digest(names), provenance, Parts.of(arrow), {VALIDATION: json_bytes(verdict)})

@@ -13,8 +13,9 @@ from winohunt.errors import InputError
 from winohunt.hunting.crawl.expiry import expired_responses
 from winohunt.hunting.crawl.responses import FOLDER as RESPONSES
 from winohunt.lake.pruning import owner_of, remove_files, unneeded_files
+from winohunt.lake.retention import drop_versions, files_of, old_versions
 from winohunt.lake.store import Lake
-from winohunt.pipeline.settings import load_experiment
+from winohunt.pipeline.settings import load_experiment, load_project
 from winohunt.pipeline.task import task_named
 from winohunt.terminal import out
 from winohunt.wording import counted
@@ -30,22 +31,34 @@ def prune(
             "[default: of all]",
         ),
     ] = None,
+    keep_versions: Annotated[
+        int | None,
+        typer.Option(
+            metavar="N",
+            min=1,
+            help="Drop all but the N newest versions of each collection and experiment. "
+            "[default: retention.versions of winohunt.toml, or else drop none]",
+        ),
+    ] = None,
     is_confirmed: Annotated[bool, typer.Option("--yes", help="Remove them. Without it, they are only shown.")] = False,
     lake: LakeOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """List expired web responses and the cached results that no kept version needs, and with --yes remove them.
 
-    No version is ever removed.
+    Old versions are dropped only if you ask for that, and never one that `latest` names.
 
     Example: winohunt prune --keep 2 --yes
     """
     store = Lake(lake)
     if not store.exists("lake.json"):
         raise InputError(f"{store.location} is no lake; check --lake")
-    files = unneeded_files(store, keep)
+    keep_versions = keep_versions or load_project().retention.versions
+    dropped = old_versions(store, keep_versions) if keep_versions else []
+    files = unneeded_files(store, keep, dropped)
     if store.exists(RESPONSES):
         files += expired_responses(store, load_experiment(task_named("winograd"), "default").settings.hunt, keep)
+    unneeded, files = files, [*files_of(store, dropped), *files]
     size = sum(file.size for file in files)
     if files and not as_json:
         sizes = defaultdict(list)
@@ -54,10 +67,12 @@ def prune(
         rows = [[folder, f"{len(each):,}", filesize.decimal(sum(each))] for folder, each in sizes.items()]
         show_table(["Folder", "Files", "Size"], rows, figures=["Files", "Size"])
     if is_confirmed:
-        remove_files(store, files)
+        drop_versions(store, dropped)
+        remove_files(store, unneeded)
     total = f"{counted(len(files), 'file')} ({filesize.decimal(size)})"
     if as_json:
-        print(json.dumps({"files": [file.path for file in files], "bytes": size, "is_removed": is_confirmed}))
+        paths = [file.path for file in files]
+        print(json.dumps({"files": paths, "versions": dropped, "bytes": size, "is_removed": is_confirmed}))
     elif not files:
         out.print("There is nothing to remove.")
     else:

@@ -38,5 +38,5 @@ def solve(
         (solution,) = solutions_in(tables, model_of(setup))
         print(json.dumps({"candidate": solution.candidate, **asdict(solution)}))
     else:
-        explainer = Explainer(TASK.name, tables.__getitem__, bool(setup.settings.hunt.sources))
+        explainer = Explainer(TASK.name, lambda name: [tables[name]], bool(setup.settings.hunt.sources))
         out.print(short_form(*explainer.explain([0])))

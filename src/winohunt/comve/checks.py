@@ -55,7 +55,12 @@ CHECKS = (
     is_highest(PREDICTIONS, "answer", SCORES, "probability"),
     Check(REASONS, "has a row for each problem of subtask C", _reasons_missing),
     Check(PREDICTIONS, "answer_text is the chosen candidate or the written reason", _wrong_texts),
-    Check(METRICS, "the confusion matrix agrees with the predictions", _confusion_differs),
+    Check(
+        METRICS,
+        "the confusion matrix agrees with the predictions",
+        _confusion_differs,
+        whole={"metrics": ("metric", "at", "count"), "predictions": ("label", "answer")},
+    ),
     Check(
         NEIGHBOURS,
         "are ranked from 0, within evidence.limit and evidence.floor, and come from its sources",

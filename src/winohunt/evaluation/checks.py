@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 Frames = Mapping[str, "DataFrame"]
 _ROUNDING = 1e-6
+_SOURCE_COLUMNS = ("position", "problem_id", "group_id", "label")
 
 
 def per_problem(frames: Frames, rows: "DataFrame") -> "Series":
@@ -19,10 +20,12 @@ def per_problem(frames: Frames, rows: "DataFrame") -> "Series":
 
 
 def prediction_checks(predictions: Table[Any]) -> tuple[Check, ...]:
+    sources = dict.fromkeys(("labels", "predictions"), _SOURCE_COLUMNS)
+    marks = {"predictions": ("is_correct",), "metrics": ("metric", "value")}
     return (
-        Check(predictions, "has one row for each row of the source", _rows_without_prediction),
+        Check(predictions, "has one row for each row of the source", _rows_without_prediction, whole=sources),
         Check(predictions, "is_correct agrees with answer and label", _wrongly_marked),
-        Check(METRICS, "accuracy agrees with the predictions", _accuracy_differs, -_ROUNDING, _ROUNDING),
+        Check(METRICS, "accuracy agrees with the predictions", _accuracy_differs, -_ROUNDING, _ROUNDING, marks),
     )
 
 
@@ -54,8 +57,7 @@ def is_highest(predictions: Table[Any], answer: str, table: Table[Any], column: 
 
 
 def _rows_without_prediction(frames: Frames, _: object) -> "Series":
-    columns = ["position", "problem_id", "group_id", "label"]
-    joined = frames["labels"][columns].merge(frames["predictions"][columns], "outer", indicator=True)
+    joined = frames["labels"].merge(frames["predictions"], "outer", indicator=True)
     return (joined["_merge"] != "both") | ~joined["position"].isin(range(len(frames["labels"])))
 
 

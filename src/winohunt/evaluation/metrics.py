@@ -25,7 +25,10 @@ class Prediction(Protocol):
 
 
 def share(metric: str, outcomes: Sequence[bool], at: float | None = None) -> MetricRow:
-    count, total = sum(outcomes), len(outcomes)
+    return share_of(metric, sum(outcomes), len(outcomes), at)
+
+
+def share_of(metric: str, count: int, total: int, at: float | None = None) -> MetricRow:
     return MetricRow(metric, at, count / total, *wilson_interval(count, total), count, total)
 
 

@@ -1,7 +1,7 @@
-"""Finds and removes what no kept version and no running job needs. Versions and snapshots are never removed."""
+"""Finds and removes what no kept version and no running job needs."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
@@ -26,8 +26,11 @@ def write_needs(lake: Lake, version: str, files: Iterable[str]) -> None:
     lake.write_model(f"needs/{version}.json", Needs(files=sorted(files)))
 
 
-def unneeded_files(lake: Lake, keep: int | None = None) -> list[StoredFile]:
-    """List the cache files that no kept version or running job needs, and the leftovers of abandoned jobs."""
+def unneeded_files(lake: Lake, keep: int | None = None, dropped: Collection[str] = ()) -> list[StoredFile]:
+    """List the cache files that no kept version or running job needs, and the leftovers of abandoned jobs.
+
+    The versions in `dropped` count as gone.
+    """
     # A job writes its plan, then its results, then its needs, and last removes its plan. Looking in this order,
     # every result that is listed is covered by a plan or by a version's needs.
     cached = lake.files("cache")
@@ -35,7 +38,7 @@ def unneeded_files(lake: Lake, keep: int | None = None) -> list[StoredFile]:
     needed = {
         file
         for _, version in kept_versions(lake, keep)
-        if lake.exists(path := f"needs/{version}.json")
+        if version not in dropped and lake.exists(path := f"needs/{version}.json")
         for file in lake.read_model(path, Needs).files
     }
     return [

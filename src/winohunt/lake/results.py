@@ -10,32 +10,11 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from winohunt.lake.snapshots import blob_name
-from winohunt.lake.store import Lake, parquet_bytes
+from winohunt.lake.store import Store, parquet_bytes
 from winohunt.lake.table import Table
 
 _INDEX = pa.schema([("key", pa.string()), ("problem_id", pa.string())])
-
-
-class MemoryStore:
-    """Holds the cache's files in memory, for a walk that must write nothing to the lake."""
-
-    def __init__(self) -> None:
-        self._files: dict[str, bytes] = {}
-
-    def names(self, folder: str) -> list[str]:
-        return [path.rpartition("/")[2] for path in self._files if path.startswith(f"{folder}/")]
-
-    def read_bytes(self, path: str) -> bytes:
-        return self._files[path]
-
-    def read_table(self, path: str, columns: list[str]) -> pa.Table:
-        return pq.ParquetFile(io.BytesIO(self._files[path])).read(columns)
-
-    def write_bytes(self, path: str, content: bytes) -> None:
-        self._files[path] = content
-
-
-Store = Lake | MemoryStore
+_FILE = pa.field("file", pa.string())
 
 
 class Results:
@@ -43,15 +22,15 @@ class Results:
 
     def __init__(self, store: Store, folder: str, tables: Sequence[Table[Any]]) -> None:
         self._store, self._folder, self._tables = store, f"cache/{folder}", tables
-        self._entries: dict[str, pa.Table] = {}
+        self._entries: dict[str, pa.Table | None] = {}
+        self._damaged: set[str] = set()
         self._schema = pa.schema(
             [*_INDEX, *((table.name, pa.list_(pa.field("element", pa.struct(table.schema)))) for table in tables)]
         )
 
     def known(self, keys: Collection[str]) -> set[str]:
         """The subset of `keys` that is stored."""
-        stored = pa.chunked_array([each["key"].combine_chunks() for each in self._index().values()], pa.string())
-        return set(stored.filter(pc.is_in(stored, pa.array(list(keys), pa.string()))).to_pylist())
+        return set(self._index_of("key", keys)["key"].to_pylist())
 
     def files(self, keys: Collection[str]) -> list[str]:
         """The paths of the files that hold any of `keys`."""
@@ -69,30 +48,25 @@ class Results:
 
     def read(self, keys: Sequence[str]) -> tuple[Mapping[str, pa.Table], set[str]]:
         """Each table's rows in the order of `keys`, and the keys that were found in undamaged files."""
-        stored = pa.concat_tables([self._schema.empty_table(), *self._whole_files("key", keys)])
+        stored = pa.concat_tables([self._schema.empty_table(), *self._stored("key", keys)])
         places = pc.index_in(pa.array(keys, pa.string()), stored["key"]).drop_null()
         stored = stored.take(places)
         return {table.name: _flattened(stored, table) for table in self._tables}, set(stored["key"].to_pylist())
 
     def earlier(self, table: Table[Any], problem_ids: Collection[str]) -> pa.Table:
         """All the rows of `table` that are stored for these problems, under whatever key."""
-        wanted = pc.field("problem_id").isin(pa.array(list(problem_ids), pa.string()))
-        found = [_flattened(stored.filter(wanted), table) for stored in self._whole_files("problem_id", problem_ids)]
+        found = [_flattened(stored, table) for stored in self._stored("problem_id", problem_ids)]
         return pa.concat_tables([table.schema.empty_table(), *found])
 
-    def _whole_files(self, column: str, values: Collection[str]) -> Iterator[pa.Table]:
-        return (stored for name in self._holding(column, values) if (stored := self._whole(name)) is not None)
+    def _stored(self, column: str, values: Collection[str]) -> Iterator[pa.Table]:
+        """From each undamaged file, the results that have one of `values` in `column`."""
+        wanted = pa.array(list(values), pa.string())
+        for name in self._holding(column, values):
+            if (stored := self._whole(name)) is not None:
+                yield stored.filter(pc.is_in(stored[column], wanted))
 
     def _holding(self, column: str, values: Collection[str]) -> list[str]:
-        # One look-up serves all the files, since each look-up builds a hash table of `values`.
-        index, wanted = self._index(), pa.array(list(values), pa.string())
-        stored = pa.chunked_array([each[column].combine_chunks() for each in index.values()], pa.string())
-        is_wanted, ends = pc.is_in(stored, wanted), accumulate(len(each) for each in index.values())
-        return [
-            name
-            for (name, entries), end in zip(index.items(), ends, strict=True)
-            if pc.any(is_wanted[end - len(entries) : end]).as_py()
-        ]
+        return sorted(self._index_of(column, values)["file"].unique().to_pylist())
 
     def _whole(self, name: str) -> pa.Table | None:
         try:
@@ -101,20 +75,26 @@ class Results:
             content = b""
         if f"{blob_name(content)}.parquet" == name:
             return pq.ParquetFile(io.BytesIO(content)).read().cast(self._schema)
-        self._entries[name] = self._schema.empty_table()
+        self._entries.pop(name, None)
+        self._damaged.add(name)
         return None
 
-    def _index(self) -> dict[str, pa.Table]:
+    def _index_of(self, column: str, values: Collection[str]) -> pa.Table:
+        """The key, problem and file of each stored result that has one of `values` in `column`."""
         names = self._store.names(self._folder)
-        for name in names:
-            if name not in self._entries or not self._entries[name].num_rows:
-                try:
-                    entries = self._store.read_table(f"{self._folder}/{name}", ["key", "problem_id"])
-                    entries.validate(full=True)
-                    self._entries[name] = entries.select(["key", "problem_id"]).cast(_INDEX)
-                except (pa.ArrowException, OSError, KeyError, ValueError):
-                    self._entries[name] = self._schema.empty_table()
-        return {name: self._entries[name] for name in names}
+        self._entries = {name: self._entries.get(name) or self._read_entries(name) for name in names}
+        index = pa.concat_tables([_INDEX.append(_FILE).empty_table(), *filter(None, self._entries.values())])
+        return index.filter(pc.is_in(index[column], pa.array(list(values), pa.string())))
+
+    def _read_entries(self, name: str) -> pa.Table | None:
+        if name in self._damaged and self._whole(name) is None:
+            return None
+        try:
+            entries = self._store.read_table(f"{self._folder}/{name}", _INDEX.names)
+            entries.validate(full=True)
+            return entries.select(_INDEX.names).cast(_INDEX).append_column(_FILE, pa.repeat(name, len(entries)))
+        except (pa.ArrowException, OSError, KeyError, ValueError):
+            return None
 
 
 def _flattened(stored: pa.Table, table: Table[Any]) -> pa.Table:

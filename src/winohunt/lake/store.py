@@ -1,14 +1,18 @@
 """The lake's files, on a disk or on S3. Every write is atomic."""
 
+import hashlib
+import io
 import os
 import re
+import shutil
+import tempfile
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -21,6 +25,8 @@ from winohunt.lake.lease import lease
 
 FORMAT = 1
 M = TypeVar("M", bound=BaseModel)
+# A file's bytes, or a function that writes them to a file which it may also read back.
+Content = bytes | Callable[[BinaryIO], object]
 
 _NAME = re.compile(r"[^\W_][\w .+()-]{0,119}")
 
@@ -99,14 +105,25 @@ class Lake:
         except ValidationError as error:
             raise WinohuntError(f"{self.address(path)} is damaged: {error.errors()[0]['msg']}") from error
 
-    def write_bytes(self, path: str, content: bytes) -> None:
-        if not self.is_local:
-            with self._files.open_output_stream(self._full(path), compression=None) as stream:
-                stream.write(content)
+    @contextmanager
+    def writing(self, path: str) -> Iterator[BinaryIO]:
+        """Gives a file that appears at `path` when the block ends without an error."""
+        if self.is_local:
+            with self._draft(path) as draft:
+                with _durable(draft) as file:
+                    yield file
+                draft.replace(self._full(path))
             return
-        with self._draft(path) as draft:
-            _write_durably(draft, content)
-            draft.replace(self._full(path))
+        # Closing an S3 stream stores what it holds even after an error, so the upload starts only at the end.
+        with tempfile.TemporaryFile() as file:
+            yield file
+            file.seek(0)
+            with self._files.open_output_stream(self._full(path), compression=None) as stream:
+                shutil.copyfileobj(file, stream)
+
+    def write_bytes(self, path: str, content: bytes) -> None:
+        with self.writing(path) as file:
+            file.write(content)
 
     def write_table(self, path: str, table: pa.Table) -> None:
         self.write_bytes(path, parquet_bytes(table))
@@ -114,19 +131,21 @@ class Lake:
     def write_model(self, path: str, model: BaseModel) -> None:
         self.write_bytes(path, json_bytes(model))
 
-    def write_folder(self, folder: str, files: Mapping[str, bytes]) -> None:
+    def write_folder(self, folder: str, files: Mapping[str, Content]) -> None:
         """Write files in order, unless the last is already there. On a disk they all appear at once."""
         last = f"{folder}/{list(files)[-1]}"
         if not self.is_local:
             with self.lock():
                 if not self.exists(last):
                     for name, content in files.items():
-                        self.write_bytes(f"{folder}/{name}", content)
+                        with self.writing(f"{folder}/{name}") as file:
+                            _fill(file, content)
             return
         with self._draft(folder) as draft:
             draft.mkdir()
             for name, content in files.items():
-                _write_durably(draft / name, content)
+                with _durable(draft / name) as file:
+                    _fill(file, content)
             with self.lock():
                 if not self.exists(last):
                     self.delete(folder)
@@ -167,6 +186,36 @@ class Lake:
             self._remove(draft)
 
 
+class MemoryStore:
+    """Holds files in memory, for a walk that must write nothing to the lake."""
+
+    def __init__(self) -> None:
+        self._files: dict[str, bytes] = {}
+
+    def names(self, folder: str) -> list[str]:
+        return [path.rpartition("/")[2] for path in self._files if path.startswith(f"{folder}/")]
+
+    def open(self, path: str) -> pa.NativeFile:
+        return pa.BufferReader(self._files[path])
+
+    def read_bytes(self, path: str) -> bytes:
+        return self._files[path]
+
+    def read_table(self, path: str, columns: list[str] | None = None) -> pa.Table:
+        return pq.ParquetFile(self.open(path)).read(columns)
+
+    @contextmanager
+    def writing(self, path: str) -> Iterator[BinaryIO]:
+        yield (file := io.BytesIO())
+        self._files[path] = file.getvalue()
+
+    def write_bytes(self, path: str, content: bytes) -> None:
+        self._files[path] = content
+
+
+Store = Lake | MemoryStore
+
+
 def _s3(location: str) -> fs.FileSystem:
     # The address is written into run records and logs, so it may hold no secret and no option.
     if not re.fullmatch(r"s3://[\w.-]+(/[^/?]+)*", location):
@@ -177,11 +226,21 @@ def _s3(location: str) -> fs.FileSystem:
     return fs.S3FileSystem(region=os.environ.get("AWS_REGION"), endpoint_override=os.environ.get("AWS_ENDPOINT_URL"))
 
 
-def _write_durably(path: Path, content: bytes) -> None:
-    with path.open("wb") as file:
-        file.write(content)
+@contextmanager
+def _durable(path: Path) -> Iterator[BinaryIO]:
+    with path.open("w+b") as file:
+        yield file
         file.flush()
         os.fsync(file.fileno())
+
+
+def _fill(file: BinaryIO, content: Content) -> object:
+    return file.write(content) if isinstance(content, bytes) else content(file)
+
+
+def file_sha256(store: Store, path: str) -> str:
+    with store.open(path) as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def parquet_bytes(table: pa.Table) -> bytes:

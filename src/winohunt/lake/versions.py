@@ -1,16 +1,18 @@
 """Published versions, and the `latest` pointers to them."""
 
+import hashlib
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from functools import partial
 from itertools import takewhile
+from typing import BinaryIO
 
 import pyarrow as pa
 from pydantic import BaseModel, JsonValue
 
 from winohunt.lake.history import Entry, History
-from winohunt.lake.snapshots import blob_name
-from winohunt.lake.store import FORMAT, Lake, json_bytes, parquet_bytes
-from winohunt.lake.table import Tables
+from winohunt.lake.parts import Parts
+from winohunt.lake.store import FORMAT, Content, Lake, file_sha256, json_bytes
 
 MANIFEST = "manifest.json"
 VALIDATION = "validation.json"
@@ -82,25 +84,31 @@ def write_version(
     lake: Lake,
     version: str,
     provenance: Provenance,
-    tables: Tables,
+    tables: Parts,
     documents: Mapping[str, bytes],
     shelf: str = PUBLISHED,
 ) -> None:
     """Write the tables, the other documents and then the manifest. A version that exists is left as it is."""
-    files, listed = {}, {}
-    for name, table in tables.items():
-        content = parquet_bytes(table.append_column("version", pa.repeat(version, table.num_rows)))
-        files[f"{name}.parquet"] = content
-        listed[name] = TableFile(rows=table.num_rows, sha256=blob_name(content))
-    manifest = Manifest(version=version, tables=listed, **provenance.model_dump())
-    lake.write_folder(f"{shelf}/{version}", {**files, **documents, MANIFEST: json_bytes(manifest)})
+    listed = {}
+
+    def write_table(name: str, file: BinaryIO) -> None:
+        tables.copy(name, file, lambda rows: rows.append_column("version", pa.repeat(version, rows.num_rows)))
+        file.seek(0)
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        listed[name] = TableFile(rows=tables.row_count(name), sha256=sha256)
+
+    def write_manifest(file: BinaryIO) -> None:
+        file.write(json_bytes(Manifest(version=version, tables=listed, **provenance.model_dump())))
+
+    files: dict[str, Content] = {f"{name}.parquet": partial(write_table, name) for name in tables}
+    lake.write_folder(f"{shelf}/{version}", {**files, **documents, MANIFEST: write_manifest})
 
 
 def damaged_tables(lake: Lake, version: str, shelf: str = PUBLISHED, only: Collection[str] = ()) -> list[str]:
     """The version's tables whose files are missing or differ from the manifest's hashes."""
 
     def is_whole(path: str, file: TableFile) -> bool:
-        return lake.exists(path) and blob_name(lake.read_bytes(path)) == file.sha256
+        return lake.exists(path) and file_sha256(lake, path) == file.sha256
 
     return [
         name

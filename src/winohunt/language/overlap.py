@@ -1,6 +1,7 @@
 """The paper's 80% rule: does a text hold most of the distinct words of some problem?"""
 
 import math
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from itertools import zip_longest
@@ -16,7 +17,8 @@ class OverlapIndex:
     """Finds the indexed texts that have at least `share` of their words in another text, without scanning them all."""
 
     def __init__(self, texts: Iterable[str], share: float = 0.8) -> None:
-        self._words = [distinct_words(text) for text in texts]
+        # Tuples of shared strings take a tenth of the memory of sets.
+        self._words = [tuple(map(sys.intern, distinct_words(text))) for text in texts]
         self._needed = [math.ceil(share * len(words) - 1e-9) for words in self._words]
         frequency = Counter(word for words in self._words for word in words)
         self._by_pair: dict[str, dict[str, list[int]]] = {}
@@ -34,4 +36,4 @@ class OverlapIndex:
             partners = self._by_pair[word]
             for partner in partners.keys() & words:
                 suspects.update(partners[partner])
-        return sorted(place for place in suspects if len(words & self._words[place]) >= self._needed[place])
+        return sorted(each for each in suspects if len(words.intersection(self._words[each])) >= self._needed[each])

@@ -1,16 +1,20 @@
 """Publishes a version that was rejected for a regression. One whose tables fail their checks is never published."""
 
 import getpass
+import shutil
 from datetime import UTC, datetime
+from functools import partial
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 
 from winohunt.errors import InputError, WinohuntError
 from winohunt.lake import versions
+from winohunt.lake.parts import Parts
 from winohunt.lake.rejections import Acceptance, Rejection, read_rejections, write_acceptance
 from winohunt.lake.runs import RunRecord, new_run_id, write_run
 from winohunt.lake.store import Lake, json_bytes
-from winohunt.lake.table import LazyTables
+from winohunt.lake.table import Table
 from winohunt.lake.versions import MANIFEST, REJECTED, VALIDATION, Latest, Manifest, Validation
 from winohunt.pipeline.task import task_named
 
@@ -35,10 +39,9 @@ def accept_rejected(lake: Lake, rejection: Rejection, reason: str) -> RunRecord:
     write_acceptance(
         lake, Acceptance(reason=reason.strip(), accepted_by=getpass.getuser(), accepted_at=started, rejection=rejection)
     )
-    files = {f"{name}.parquet": lake.read_bytes(f"{folder}/{name}.parquet") for name in manifest.tables}
-    lake.write_folder(
-        f"versions/{version}", files | {VALIDATION: json_bytes(validation), MANIFEST: json_bytes(manifest)}
-    )
+    files = {f"{name}.parquet": partial(_copy, lake, f"{folder}/{name}.parquet") for name in manifest.tables}
+    documents = {VALIDATION: json_bytes(validation), MANIFEST: json_bytes(manifest)}
+    lake.write_folder(f"versions/{version}", {**files, **documents})
     versions.advance_latest(
         lake, manifest.collection, manifest.experiment, Latest(version=version, as_of=rejection.as_of)
     )
@@ -61,6 +64,15 @@ def accept_rejected(lake: Lake, rejection: Rejection, reason: str) -> RunRecord:
     return record
 
 
+def _copy(lake: Lake, path: str, sink: BinaryIO) -> None:
+    with lake.open(path) as file:
+        shutil.copyfileobj(file, sink)
+
+
+def _without_version(table: Table[Any], rows: pa.Table) -> pa.Table:
+    return table.upgraded(rows.drop_columns("version"))
+
+
 def _sound_tables(lake: Lake, manifest: Manifest) -> Validation:
     """Run the table checks again instead of trusting the stored report, and raise if one fails."""
     from winohunt.pipeline.gate import check_tables
@@ -70,12 +82,18 @@ def _sound_tables(lake: Lake, manifest: Manifest) -> Validation:
     if damaged := versions.damaged_tables(lake, version, REJECTED):
         raise WinohuntError(f"{refusal}: {', '.join(damaged)} changed after it was rejected; run it again")
 
-    def read(name: str) -> pa.Table:
-        stored = versions.read_version_table(lake, version, name, REJECTED) if name in manifest.tables else None
-        return task.published[name].upgraded(None if stored is None else stored.drop_columns("version"))
-
-    tables = LazyTables(task.published, read)
-    validation = check_tables(task, tables, task.settings.model_validate(manifest.settings))
+    stored, scratch = Parts(lake, f"{REJECTED}/{version}", manifest.tables), f"work/{new_run_id()}"
+    tables = Parts(lake, scratch, task.published)
+    try:
+        for name, table in task.published.items():
+            if name in manifest.tables:
+                with lake.writing(f"{scratch}/{name}.parquet") as file:
+                    stored.copy(name, file, partial(_without_version, table))
+            else:  # an earlier release did not have this table
+                tables.write(name, table.schema.empty_table())
+        validation = check_tables(task, tables, task.settings.model_validate(manifest.settings))
+    finally:
+        lake.delete(scratch)
     if broken := next((check for check in validation.checks if not check.success), None):
         raise WinohuntError(f"{refusal}: its {broken.table} table is broken: '{broken.check}' fails ({broken.detail})")
     return validation

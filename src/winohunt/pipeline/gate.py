@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import great_expectations as gx
@@ -17,38 +17,66 @@ from great_expectations.data_context.types.base import (
 from great_expectations.execution_engine import pandas_execution_engine
 from pydantic import BaseModel
 
+from winohunt.lake.parts import Parts
 from winohunt.lake.table import Table, Tables
 from winohunt.lake.versions import CheckResult, Validation
+from winohunt.pipeline.graph import Check
 from winohunt.pipeline.task import Task
 
 Suite = Mapping[str, expect.Expectation]
+Frames = Mapping[str, pd.DataFrame]
+_ID = "problem_id"
 
 
-def check_tables(task: Task[Any], tables: Tables, settings: BaseModel) -> Validation:
+def check_tables(task: Task[Any], tables: Parts, settings: BaseModel) -> Validation:
+    """Check every row, a part of the collection at a time. A check's detail is that of the first part that fails it."""
     declared = task.published.values()
-    results, frames = [], {}
-    for table in declared:
-        found = tables.get(table.name)
-        results.append(_has_its_schema(table, found))
-        if results[-1].success:
-            frames[table.name] = _frame(found)
-    if all(result.success for result in results):
+    found = [_has_its_schema(table, tables.schema(table.name) if table.name in tables else None) for table in declared]
+    results = {(each.table, each.check): each for each in found}
+    if all(each.success for each in found):
         checker = _Checker()
-        for table in declared:
-            results += checker.run(table.name, frames[table.name], dict(_suite(table)))
-            for target in table.references:
-                description = f"each row refers to a row of {target.name}"
-                results.append(checker.values(table.name, description, _dangling(frames, table, target), 0, 0))
-        for check in task.checks:
-            try:
-                values = check.measure(frames, settings)
-            except Exception as error:  # broken tables can make a measure raise anything, which fails its check
-                results.append(
-                    CheckResult(table=check.table.name, check=check.description, success=False, detail=str(error))
-                )
-            else:
-                results.append(checker.values(check.table.name, check.description, values, check.low, check.high))
-    return Validation(success=all(result.success for result in results), checks=results)
+        results |= {(each.table, each.check): each for each in _check_whole(checker, task, tables, settings)}
+        for number, part in enumerate(tables.parts(), 1):
+            place = f", in part {number} of {tables.count}" * (tables.count > 1)
+            for each in _check_part(checker, task, part, settings):
+                if (key := (each.table, each.check)) not in results or results[key].success:
+                    results[key] = each if each.success else each.model_copy(update={"detail": each.detail + place})
+    return Validation(success=all(each.success for each in results.values()), checks=list(results.values()))
+
+
+def _check_whole(checker: "_Checker", task: Task[Any], tables: Parts, settings: BaseModel) -> Iterator[CheckResult]:
+    """The checks that no single part can decide. They read only the columns that they need."""
+
+    def frames(columns: Mapping[str, Sequence[str]]) -> Frames:
+        return {name: _frame(tables.columns(name, names)) for name, names in columns.items()}
+
+    for table in task.published.values():
+        name, suite = table.name, dict[str, expect.Expectation]()
+        if not table.may_be_empty:  # the checks of rows all pass on an empty table
+            suite["is not empty"] = expect.ExpectTableRowCountToBeBetween(min_value=1)
+        if not _is_in_parts(table):
+            yield from checker.run(name, _frame(tables[name]), suite | _unique(table) | dict(_of_rows(table)))
+        elif _ID not in table.key:
+            yield from checker.run(name, frames({name: table.key})[name], suite | _unique(table))
+        elif suite:
+            yield from checker.run(name, pd.DataFrame({"row": range(min(1, tables.row_count(name)))}), suite)
+        for target in (each for each in table.references if _ID not in each.key):
+            yield checker.references(frames({name: target.key, target.name: target.key}), table, target)
+    yield from (checker.measure(check, frames(check.whole), settings) for check in task.checks if check.whole)
+
+
+def _check_part(checker: "_Checker", task: Task[Any], part: Tables, settings: BaseModel) -> Iterator[CheckResult]:
+    declared = list(filter(_is_in_parts, task.published.values()))
+    frames = {table.name: _frame(part[table.name]) for table in declared}
+    for table in declared:
+        suite = {**(_unique(table) if _ID in table.key else {}), **dict(_of_rows(table))}
+        yield from checker.run(table.name, frames[table.name], suite)
+        yield from (checker.references(frames, table, target) for target in table.references if _ID in target.key)
+    yield from (checker.measure(check, frames, settings) for check in task.checks if not check.whole)
+
+
+def _is_in_parts(table: Table[Any]) -> bool:
+    return _ID in table.schema.names
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:
@@ -58,20 +86,20 @@ def _frame(table: pa.Table) -> pd.DataFrame:
         return frame.astype(dict.fromkeys(frame.select_dtypes("category"), "str"))
 
 
-def _has_its_schema(table: Table[Any], found: pa.Table | None) -> CheckResult:
-    success = found is not None and found.schema.equals(table.schema)
-    detail = "" if success else "absent" if found is None else f"found {found.schema.to_string()}".replace("\n", ", ")
+def _has_its_schema(table: Table[Any], found: pa.Schema | None) -> CheckResult:
+    success = found is not None and found.equals(table.schema)
+    detail = "" if success else "absent" if found is None else f"found {found.remove_metadata()}".replace("\n", ", ")
     return CheckResult(table=table.name, check="has its declared columns and types", success=success, detail=detail)
 
 
-def _suite(table: Table[Any]) -> Iterator[tuple[str, expect.Expectation]]:
-    # Row checks pass on an empty table, and range checks on NaN, so both cases get separate checks.
-    if not table.may_be_empty:
-        yield "is not empty", expect.ExpectTableRowCountToBeBetween(min_value=1)
+def _unique(table: Table[Any]) -> dict[str, expect.Expectation]:
     if len(table.key) == 1:
-        yield f"{table.key[0]} is unique", expect.ExpectColumnValuesToBeUnique(column=table.key[0])
-    else:
-        yield f"{', '.join(table.key)} are unique", expect.ExpectCompoundColumnsToBeUnique(column_list=list(table.key))
+        return {f"{table.key[0]} is unique": expect.ExpectColumnValuesToBeUnique(column=table.key[0])}
+    return {f"{', '.join(table.key)} are unique": expect.ExpectCompoundColumnsToBeUnique(column_list=list(table.key))}
+
+
+def _of_rows(table: Table[Any]) -> Iterator[tuple[str, expect.Expectation]]:
+    # A range check passes on NaN, so NaN is checked together with null.
     for column in table.columns:
         name, low, high = column.name, column.about.low, column.about.high
         if not column.is_nullable:
@@ -85,12 +113,6 @@ def _suite(table: Table[Any]) -> Iterator[tuple[str, expect.Expectation]]:
                 column=name, min_value=-largest if low is None else low, max_value=largest if high is None else high
             )
             yield f"{name} is finite and in its range", in_range
-
-
-def _dangling(frames: Mapping[str, pd.DataFrame], table: Table[Any], target: Table[Any]) -> pd.Series:
-    key = list(target.key)
-    joined = frames[table.name][key].dropna().merge(frames[target.name][key].drop_duplicates(), "left", indicator=True)
-    return joined["_merge"] == "left_only"
 
 
 class _Checker:
@@ -108,6 +130,8 @@ class _Checker:
         self._batches = asset.add_batch_definition_whole_dataframe("whole")
 
     def run(self, table: str, frame: pd.DataFrame, suite: Suite) -> list[CheckResult]:
+        if frame.empty and "is not empty" not in suite:  # there is no row to check
+            return [CheckResult(table=table, check=name, success=True) for name in suite]
         for description, expectation in suite.items():
             expectation.meta = {"check": description}
         batch = self._batches.get_batch({"dataframe": frame})
@@ -118,7 +142,19 @@ class _Checker:
             for name in suite
         ]
 
-    def values(self, table: str, description: str, values: pd.Series, low: float, high: float) -> CheckResult:
+    def references(self, frames: Frames, table: Table[Any], target: Table[Any]) -> CheckResult:
+        rows, known = (frames[each.name][list(target.key)] for each in (table, target))
+        is_dangling = rows.dropna().merge(known.drop_duplicates(), "left", indicator=True)["_merge"] == "left_only"
+        return self._values(table.name, f"each row refers to a row of {target.name}", is_dangling, 0, 0)
+
+    def measure(self, check: Check, frames: Frames, settings: BaseModel) -> CheckResult:
+        try:
+            values = check.measure(frames, settings)
+        except Exception as error:  # broken tables can make a measure raise anything, which fails its check
+            return CheckResult(table=check.table.name, check=check.description, success=False, detail=str(error))
+        return self._values(check.table.name, check.description, values, check.low, check.high)
+
+    def _values(self, table: str, description: str, values: pd.Series, low: float, high: float) -> CheckResult:
         frame = pd.DataFrame({"value": values.astype("float64").fillna(float("inf")).to_numpy()})
         in_range = expect.ExpectColumnValuesToBeBetween(column="value", min_value=low, max_value=high)
         return self.run(table, frame, {description: in_range})[0]

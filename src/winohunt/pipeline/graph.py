@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from winohunt.lake.parts import Parts
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Table, Tables
 from winohunt.models.hub import ModelRef
@@ -81,8 +82,8 @@ class CollectionStage(Stage[S], ABC):
     """A stage with one result for the whole collection."""
 
     @abstractmethod
-    def compute(self, tables: Tables) -> Iterable[object]:
-        """Return records of the tables in `writes`."""
+    def compute(self, tables: Parts) -> Iterable[object]:
+        """Return records of the tables in `writes`. Read a large table through `tables.parts()`, never whole."""
 
 
 class ProblemStage(Stage[S], ABC):
@@ -106,13 +107,17 @@ class ProblemStage(Stage[S], ABC):
 
 @dataclass(frozen=True)
 class Check:
-    """A check across tables: `measure` joins them into values, none of which may be null or outside the range."""
+    """A check across tables: `measure` joins them into values, none of which may be null or outside the range.
+
+    It is given one part of the collection at a time. If it needs all rows at once, `whole` names each table's columns.
+    """
 
     table: Table[Any]
     description: str
     measure: Callable[[Mapping[str, "pd.DataFrame"], Any], "pd.Series"]
     low: float = 0
     high: float = 0
+    whole: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 class SnapshotStage(Stage[S]):

@@ -2,18 +2,18 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from winohunt.hashing import digest
-from winohunt.lake.results import Results, Store
-from winohunt.lake.snapshots import blob_name
-from winohunt.lake.store import parquet_bytes
+from winohunt.lake.parts import Parts
+from winohunt.lake.results import Results
+from winohunt.lake.store import Store
 from winohunt.lake.table import Table, Tables
-from winohunt.pipeline.graph import Case, CollectionStage, ProblemStage, Stage
+from winohunt.pipeline.graph import Case, CollectionStage, ProblemStage, SnapshotStage, Stage
 
 WHOLE_COLLECTION = ""
 
@@ -21,25 +21,30 @@ WHOLE_COLLECTION = ""
 class KeyedStage:
     """A stage, the tables that it reads and its cache. A `CollectionStage`'s result has the id `WHOLE_COLLECTION`."""
 
-    def __init__(self, stage: Stage[Any], tables: Tables, store: Store, run_id: str) -> None:
+    def __init__(self, stage: Stage[Any], tables: Parts, store: Store, run_id: str) -> None:
         self._stage, self._tables, self._run_id = stage, tables, run_id
         models = {role: model.identity for role, model in stage.models().items()}
         shape = [(table.name, table.schema.names) for table in stage.writes]
         self.folder = f"{stage.name}/{digest(stage.version, shape, models, stage.resources)}"
-        self._results = Results(store, self.folder, stage.writes)
+        # The first stage's tables are already in the snapshot, so its results record only that it was read.
+        self.cached_tables = () if isinstance(stage, SnapshotStage) else stage.writes
+        self._results = Results(store, self.folder, self.cached_tables)
         self._survey = stage.survey(tables) if isinstance(stage, ProblemStage) else None
 
-    def keys(self) -> dict[str, str]:
-        """Each problem's key, in the collection's order."""
+    def keys_by_part(self) -> Iterator[dict[str, str]]:
+        """For each part of the collection, its problems' keys in their order."""
         base = digest(self.folder, self._stage.key_settings(), self._survey, length=32)
-        if not isinstance(self._stage, ProblemStage):
-            contents = {name: blob_name(parquet_bytes(table)) for name, table in self._tables.items()}
-            return {WHOLE_COLLECTION: digest(base, contents, length=32)}
+        if isinstance(self._stage, ProblemStage):
+            yield from (self._keys_of(part, base) for part in self._tables.parts())
+        else:
+            contents = {name: self._tables.sha256(name) for name in self._tables}
+            yield {WHOLE_COLLECTION: digest(base, contents, length=32)}
+
+    def _keys_of(self, part: Tables, base: str) -> dict[str, str]:
         # The problem's id is part of the key, because two problems with no rows to read still need separate results.
-        problem_ids = self._tables["problems"]["problem_id"].to_pylist()
-        hashes = {each: hashlib.sha256(f"{base}{each}".encode()) for each in problem_ids}
+        hashes = {each: hashlib.sha256(f"{base}{each}".encode()) for each in part["problems"]["problem_id"].to_pylist()}
         for place, table in enumerate(self._stage.reads):
-            for batch in self._tables[table.name].to_batches(max_chunksize=50_000):
+            for batch in part[table.name].to_batches(max_chunksize=50_000):
                 columns = batch.to_pydict()
                 for problem_id, row in zip(columns["problem_id"], zip(*columns.values(), strict=True), strict=True):
                     hashes[problem_id].update(f"{place}{row!a}".encode())
@@ -54,9 +59,11 @@ class KeyedStage:
         if not keys:
             return
         if not isinstance(self._stage, ProblemStage):
-            self._results.write(list(keys.values()), list(keys), [list(_compute_whole(self._stage, self._tables))])
+            records = self._stage.compute(self._tables) if isinstance(self._stage, CollectionStage) else ()
+            self._results.write(list(keys.values()), list(keys), [list(records)])
             return
-        tables = dict(self._tables)
+        covering = self._tables.covering(list(keys))
+        tables = {table.name: covering[table.name] for table in self._stage.reads}
         if self._stage.remembers:
             tables[self._stage.remembers.name] = self._results.earlier(self._stage.remembers, keys)
         read = [table for table in (*self._stage.reads, self._stage.remembers) if table]
@@ -80,12 +87,6 @@ class KeyedStage:
 
     def _for_this_run(self, key: str) -> str:
         return f"{key}-{self._run_id}"
-
-
-def _compute_whole(stage: Stage[Any], tables: Tables) -> Iterable[object]:
-    if isinstance(stage, CollectionStage):
-        return stage.compute(tables)
-    return [row for table in stage.writes if table.name in tables for row in table.from_arrow(tables[table.name])]
 
 
 def cases_of(read: Iterable[Table[Any]], tables: Tables, problem_ids: Sequence[str]) -> list[Case]:

@@ -32,6 +32,11 @@ class Margins(_Section):
     """A fall of up to this many problems always passes, so that one answer cannot block a small collection."""
 
 
+class Retention(_Section):
+    versions: int | None = Field(default=None, ge=1)
+    """How many of the newest versions of each collection and experiment `prune` keeps. By default it keeps all."""
+
+
 class Notifier(_Section):
     classpath: str | None = None
     """The Airflow notifier that each failed task calls."""
@@ -44,4 +49,5 @@ class Project(_Section):
     """Where models run. The variable `WINOHUNT_DEVICE` overrides it."""
     refresh: Refresh = Refresh()
     regression: Margins = Margins()
+    retention: Retention = Retention()
     notifier: Notifier = Notifier()

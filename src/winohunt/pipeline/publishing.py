@@ -9,8 +9,7 @@ from winohunt.lake.history import Entry, History
 from winohunt.lake.pruning import write_needs
 from winohunt.lake.rejections import REPORT, Regression, Rejection
 from winohunt.lake.runs import RunRecord
-from winohunt.lake.snapshots import blob_name
-from winohunt.lake.store import Lake, json_bytes
+from winohunt.lake.store import Lake, file_sha256, json_bytes
 from winohunt.lake.versions import REJECTED, VALIDATION, Latest, Provenance, Validation
 from winohunt.pipeline.job import Job
 from winohunt.pipeline.regression import PREDICTIONS, check_regression
@@ -65,12 +64,17 @@ def publish(run: Run) -> RunRecord:
         if not lake.exists(verdict := f"{run.folder}/{_PASSED}"):
             raise WinohuntError("the tables have not passed the gate")
         version, provenance = identify(run)
-        write_needs(lake, version, run.cache_files())
-        if not versions.is_published(lake, version):
-            documents = {VALIDATION: lake.read_bytes(verdict)}
-            versions.write_version(lake, version, provenance, run.published_tables(), documents)
+
+        def write_if_absent() -> None:
+            write_needs(lake, version, run.cache_files())
+            if not versions.is_published(lake, version):
+                documents = {VALIDATION: lake.read_bytes(verdict)}
+                versions.write_version(lake, version, provenance, run.published_tables(), documents)
+
+        write_if_absent()
         latest = Latest(version=version, as_of=job.snapshot.as_of)
         versions.advance_latest(lake, job.snapshot.collection, job.experiment, latest)
+        write_if_absent()  # after a rollback this is an old version, which `prune` may drop until `latest` names it
         lake.delete(f"{REJECTED}/{version}")
         record = run.record(outcome="published", version=version, path=lake.address(f"versions/{version}"))
         lake.delete(run.folder)
@@ -80,7 +84,7 @@ def publish(run: Run) -> RunRecord:
 def identify(run: Run) -> tuple[str, Provenance]:
     """The id and the provenance of the version that the run makes."""
     crawled = {
-        table.name: blob_name(run.lake.read_bytes(f"{run.folder}/{table.name}.parquet"))
+        table.name: file_sha256(run.lake, f"{run.folder}/{table.name}.parquet")
         for stage in run.stages.values()
         if stage.reads_network()
         for table in stage.writes

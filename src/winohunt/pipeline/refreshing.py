@@ -1,13 +1,15 @@
 """Keeps registered collections in step with their sources, and says how two snapshots differ."""
 
+import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pyarrow as pa
 
 from winohunt.errors import WinohuntError
-from winohunt.lake.collections import add_snapshot, read_source, snapshots_of
+from winohunt.lake.collections import Source, add_snapshot, read_source, snapshots_of
 from winohunt.lake.snapshots import Snapshot, read_blob
 from winohunt.lake.store import Lake
 from winohunt.pipeline.task import task_named
@@ -27,6 +29,8 @@ class Difference:
 def refresh(lake: Lake, name: str) -> tuple[Snapshot, bool]:
     """Read the collection's source again. Gives its newest snapshot, and whether that snapshot is new."""
     source, newest = read_source(lake, name), snapshots_of(lake, name)[-1]
+    if _is_same_file(source, newest):
+        return newest, False
     dataset = task_named(newest.task).read(source.model_copy(update={"is_fresh": True}))
     if dataset.sha256 != newest.sha256:
         before, now = (each["problem_id"].to_pylist() for each in (labels_of(lake, newest), dataset.tables["labels"]))
@@ -36,6 +40,14 @@ def refresh(lake: Lake, name: str) -> tuple[Snapshot, bool]:
                 "so it looks cut short; if that is meant, store it with `winohunt collection add`"
             )
     return add_snapshot(lake, name, source, newest.task, dataset.sha256, dataset.tables, datetime.now(UTC))
+
+
+def _is_same_file(source: Source, snapshot: Snapshot) -> bool:
+    """Hashing a local file takes a small share of the time that reading its problems does."""
+    if source.answers or not Path(source.address).is_file():
+        return False
+    with Path(source.address).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest() == snapshot.sha256
 
 
 def _looks_cut_short(before: list[str], now: list[str]) -> bool:

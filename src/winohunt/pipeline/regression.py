@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from winohunt.lake import versions
 from winohunt.lake.history import History
@@ -40,9 +41,9 @@ def compare(before: pa.Table, after: pa.Table, margins: Margins) -> Iterator[Che
         detail = f"from {was:,} to {now:,}{whole}; it may fall by {most:,}"
         return CheckResult(table=PREDICTIONS, check=f"{name} holds", success=was - now <= most, detail=detail)
 
-    def on_shared(name: str, was: dict[str, bool], now: dict[str, bool], margin: float) -> CheckResult:
-        shared = was.keys() & now.keys()
-        counts = (sum(marks[each] for each in shared) for marks in (was, now))
+    def on_shared(name: str, was: pa.Table, now: pa.Table, margin: float) -> CheckResult:
+        shared = _once_each(was).join(_once_each(now), "problem_id", join_type="inner", right_suffix="_now")
+        counts = (pc.sum(shared[column], min_count=0).as_py() for column in ("mark_last", "mark_last_now"))
         return check(name, next(counts), next(counts), margin * len(shared), f" of {len(shared):,} shared problems")
 
     yield check("the problem count", before.num_rows, after.num_rows, margins.problems * before.num_rows)
@@ -51,11 +52,14 @@ def compare(before: pa.Table, after: pa.Table, margins: Margins) -> Iterator[Che
         yield on_shared("the vote rate", _voted(before), _voted(after), margins.vote_rate)
 
 
-def _right(predictions: pa.Table) -> dict[str, bool]:
-    labelled = predictions.select(["problem_id", "is_correct"]).drop_null()
-    return dict(zip(*labelled.to_pydict().values(), strict=True))
+def _right(predictions: pa.Table) -> pa.Table:
+    return pa.table({"problem_id": predictions["problem_id"], "mark": predictions["is_correct"]}).drop_null()
 
 
-def _voted(predictions: pa.Table) -> dict[str, bool]:
-    has_vote = predictions["knowledge_answer"].is_valid()
-    return dict(zip(predictions["problem_id"].to_pylist(), has_vote.to_pylist(), strict=True))
+def _voted(predictions: pa.Table) -> pa.Table:
+    return pa.table({"problem_id": predictions["problem_id"], "mark": predictions["knowledge_answer"].is_valid()})
+
+
+def _once_each(marks: pa.Table) -> pa.Table:
+    """A problem that is repeated in the source counts by its last row."""
+    return marks.group_by("problem_id", use_threads=False).aggregate([("mark", "last")])

@@ -9,11 +9,12 @@ from typing import Any
 import pyarrow as pa
 
 from winohunt.errors import StageError, WinohuntError
+from winohunt.lake.parts import Parts
 from winohunt.lake.pruning import Needs
 from winohunt.lake.runs import RunRecord, StageRecord, read_run, write_run
 from winohunt.lake.snapshots import read_blob
 from winohunt.lake.store import Lake
-from winohunt.lake.table import LazyTables, Tables
+from winohunt.lake.table import LazyTables
 from winohunt.pipeline.graph import Setup, Stage
 from winohunt.pipeline.job import read_job
 from winohunt.pipeline.task import task_named
@@ -32,13 +33,10 @@ class Run:
         self.stages: dict[str, Stage[Any]] = {stage.name: stage(self.setup, lake) for stage in self.task.stages}
         blobs = {**self.job.snapshot.tables, **self.job.given}
         inputs = LazyTables(blobs, lambda name: read_blob(lake, blobs[name]))
-        self._walk = Walk(self.task, self.setup, lake, inputs, self, lake, run_id)
+        self._walk = Walk(self.task, self.setup, lake, inputs, lake, lake, run_id)
 
     def __getitem__(self, name: str) -> pa.Table:
-        return self.lake.read_table(f"{self.folder}/{name}.parquet")
-
-    def __setitem__(self, name: str, table: pa.Table) -> None:
-        self.lake.write_table(f"{self.folder}/{name}.parquet", table)
+        return self._walk.tables([name])[name]
 
     def stage(self, name: str) -> None:
         """Do a whole stage in this process."""
@@ -65,8 +63,8 @@ class Run:
         self.lake.write_model(f"{self.folder}/{name}.json", record)
         note(f"{name:<12} {record.computed:>7,} computed {record.reused:>7,} reused {seconds:>8.1f} s")
 
-    def published_tables(self) -> Tables:
-        return LazyTables(self.task.published, self.__getitem__)
+    def published_tables(self) -> Parts:
+        return self._walk.tables(self.task.published)
 
     def cache_files(self) -> list[str]:
         needs = (self.lake.read_model(f"{self.folder}/{name}.needs.json", Needs) for name in self.stages)

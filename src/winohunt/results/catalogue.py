@@ -3,11 +3,13 @@
 import difflib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from itertools import pairwise
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 from pydantic import JsonValue
 
 from winohunt.errors import InputError, WinohuntError
@@ -154,11 +156,22 @@ class Catalogue:
         return f"{version.name}{'@' * bool(date)}{moment(date)[:10]} ({version.id})"
 
     def table(self, version: Version, name: str, columns: list[str] | None = None) -> pa.Table:
+        with self._file(version, name) as file:
+            return file.read(columns)
+
+    def row_groups(self, version: Version, name: str) -> Iterator[pa.Table]:
+        """The table in pieces, so that a large one need not fit in memory."""
+        with self._file(version, name) as file:
+            yield from map(file.read_row_group, range(file.num_row_groups))
+
+    @contextmanager
+    def _file(self, version: Version, name: str) -> Iterator[pq.ParquetFile]:
         if name not in version.manifest.tables:
             raise InputError(f"version {version.id} has no table '{name}'; it has {', '.join(version.manifest.tables)}")
         path = f"versions/{version.id}/{name}.parquet"
         try:
-            return self.lake.read_table(path, columns)
+            with self.lake.open(path) as file:
+                yield pq.ParquetFile(file)
         except (pa.ArrowException, OSError) as error:
             raise WinohuntError(
                 f"{self.lake.address(path)} cannot be read ({error}); see `winohunt versions --verify`"

@@ -4,6 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import pyarrow.compute as pc
+
+from winohunt.lake.parts import PART_SIZE
 from winohunt.results.catalogue import Catalogue, Version
 
 
@@ -40,13 +43,16 @@ class Entry:
 
 def read_entries(catalogue: Catalogue, version: Version) -> list[Entry]:
     """In the order of their positions."""
-    problems = {row["problem_id"]: row for row in catalogue.table(version, "problems").to_pylist()}
-    source_ids = catalogue.table(version, "labels", ["position", "source_id"]).to_pydict()
-    source_id = dict(zip(source_ids["position"], source_ids["source_id"], strict=True))
-    return [
-        _entry(row, problems[row["problem_id"]], source_id[row["position"]])
-        for row in sorted(catalogue.table(version, "predictions").to_pylist(), key=lambda row: row["position"])
-    ]
+    problems, labels = catalogue.table(version, "problems"), catalogue.table(version, "labels")
+    predictions = catalogue.table(version, "predictions").sort_by("position")
+    problems = problems.take(pc.index_in(predictions["problem_id"], problems["problem_id"]))
+    source_ids = labels["source_id"].take(pc.index_in(predictions["position"], labels["position"]))
+    entries: list[Entry] = []
+    for start in range(0, len(predictions), PART_SIZE):
+        entries += map(
+            _entry, *(rows.slice(start, PART_SIZE).to_pylist() for rows in (predictions, problems, source_ids))
+        )
+    return entries
 
 
 def read_user_columns(catalogue: Catalogue, version: Version) -> dict[str, dict[int, str]]:

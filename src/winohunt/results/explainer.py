@@ -1,7 +1,7 @@
 """Explanations from a task's tables, whether they are in a lake or in memory."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -19,22 +19,21 @@ _NO_SOURCES = "No source was searched, since hunt.sources is empty."
 
 
 class Explainer:
-    """`read` gives a table by its name. `has_sources` is needed because no table says whether any source was set."""
+    """`read` gives a table by its name, in pieces. No table says whether any source was set, so `has_sources` does."""
 
-    def __init__(self, task: str, read: Callable[[str], pa.Table], has_sources: bool = True) -> None:
+    def __init__(self, task: str, read: Callable[[str], Iterable[pa.Table]], has_sources: bool = True) -> None:
         self._task, self._read, self._has_sources = task_named(task), read, has_sources
 
     @staticmethod
     def of(catalogue: Catalogue, version: Version, is_reused: bool = False) -> "Explainer":
         """With `is_reused`, each table is read once and kept in memory."""
-        task = task_named(version.manifest.task)
 
-        def read(name: str) -> pa.Table:
+        def read(name: str) -> Iterable[pa.Table]:
             """A version from an earlier release lacks the tables that were added since."""
-            is_stored = name in version.manifest.tables
-            return catalogue.table(version, name) if is_stored else task.published[name].schema.empty_table()
+            return catalogue.row_groups(version, name) if name in version.manifest.tables else ()
 
-        return Explainer(version.manifest.task, cache(read) if is_reused else read, version.has_sources)
+        kept = cache(lambda name: list(read(name)))
+        return Explainer(version.manifest.task, kept if is_reused else read, version.has_sources)
 
     def explain(self, positions: Sequence[int]) -> list[Explanation]:
         """The explanations, by rising position. Each call reads every table, so ask for many at once."""
@@ -51,5 +50,6 @@ class Explainer:
         return found if self._has_sources else [replace(each, trail=(), trail_end=_NO_SOURCES) for each in found]
 
     def _rows(self, table: Table[Any], column: str, values: Sequence[object]) -> list[Any]:
-        rows = self._read(table.name)
-        return table.from_arrow(rows.filter(pc.is_in(rows[column], pa.array(values, rows[column].type))))
+        wanted = pa.array(values, table.schema.field(column).type)
+        pieces = (rows.filter(pc.is_in(rows[column], wanted)) for rows in self._read(table.name))
+        return [row for rows in pieces for row in table.from_arrow(rows)]

@@ -78,8 +78,9 @@ def _groundings_without_basis(frames: Frames, _: Settings) -> "Series":
 
 
 def _quotations(frames: Frames, _: Settings) -> "Series":
-    screen = Screen(dict(zip(frames["problems"]["problem_id"], frames["problems"]["text"], strict=True)))
-    return frames["knowledge"]["text"].drop_duplicates().map(lambda text: screen.quotation_in(text) is not None)
+    texts, problems = frames["knowledge"]["text"].drop_duplicates(), frames["problems"]
+    screen = Screen(dict(zip(problems["problem_id"], problems["text"], strict=True)) if len(texts) else {})
+    return texts.map(lambda text: screen.quotation_in(text) is not None)
 
 
 def _rests_on(table: Table[Any], basis: Table[Any]) -> Check:
@@ -119,7 +120,12 @@ CHECKS = (
     Check(tables.READINGS, "has a row for each candidate of each problem with facts", _readings_missing),
     Check(tables.EFFECTS, "cites a fact exactly where the reading counts", _counted_without_citation),
     Check(tables.GROUNDINGS, "each text's rule rests on evidence or a cited fact", _groundings_without_basis),
-    Check(tables.KNOWLEDGE, "no text quotes a problem", _quotations),
+    Check(
+        tables.KNOWLEDGE,
+        "no text quotes a problem",
+        _quotations,
+        whole={"problems": ("problem_id", "text"), "knowledge": ("text",)},
+    ),
     _rests_on(tables.ALIGNMENTS, tables.ROLES),
     _rests_on(tables.EVIDENCE, tables.ALIGNMENTS),
     Check(tables.GROUNDINGS, "has the LM's two rules for each candidate", _lm_rules_missing),

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from winohunt.errors import InputError
 from winohunt.lake.table import Tables
@@ -26,9 +27,9 @@ class _Problems:
     def __init__(self, collection: Tables) -> None:
         places = collection[LABELS.name].select(["position", "problem_id"]).to_pydict()
         self.by_position: dict[int, str] = dict(zip(*places.values(), strict=True))
-        self.candidates = {
-            row.problem_id: len(row.candidates) for row in PROBLEMS.from_arrow(collection[PROBLEMS.name])
-        }
+        problems = collection[PROBLEMS.name]
+        counts = pc.list_value_length(problems["candidates"]).to_pylist()
+        self.candidates: dict[str, int] = dict(zip(problems["problem_id"].to_pylist(), counts, strict=True))
         self._others: list[str] = []
 
     def of(self, row: Row) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from winohunt.evaluation.metrics import measure_choices, share
+from winohunt.evaluation.metrics import measure_choices, share, share_of
 from winohunt.evaluation.statistics import paired_p_value
 from winohunt.evaluation.tables import MetricRow
 from winohunt.winograd.tables import PredictionRow
@@ -19,14 +19,12 @@ HEADLINES = {
 }
 
 
-def measure(
-    predictions: Sequence[PredictionRow], reached: Mapping[str, set[str]], most_candidates: int
-) -> list[MetricRow]:
-    """`reached` gives, for each step of the funnel, the problems that got that far."""
+def measure(predictions: Sequence[PredictionRow], reached: Mapping[str, int], most_candidates: int) -> list[MetricRow]:
+    """`reached` gives, for each step of the funnel, how many rows got that far."""
     labelled = [row for row in predictions if row.label is not None]
     return [
         *measure_choices(predictions, most_candidates),
-        *(share(f"funnel_{step}", [row.problem_id in ids for row in predictions]) for step, ids in reached.items()),
+        *(share_of(f"funnel_{step}", count, len(predictions)) for step, count in reached.items()),
         share("knowledge_votes", [row.knowledge_answer is not None for row in predictions]),
         share("changed", [row.answer != row.lm_answer for row in predictions]),
         *(_knowledge_against_lm(labelled) if labelled else ()),

@@ -122,6 +122,16 @@ class SnippetRow:
 
 
 @dataclass(frozen=True, slots=True)
+class QuotationRow:
+    """A text that was found for a problem, and that quotes some problem of the collection."""
+
+    problem_id: ProblemId
+    text_id: TextId
+    quoted_problem_id: Annotated[str, About("The problem that it quotes.")]
+    reason: Annotated[str, About("How much of that problem it holds.")]
+
+
+@dataclass(frozen=True, slots=True)
 class ScreenedRow:
     """A distinct text found for a problem, and whether it may be used."""
 
@@ -341,6 +351,7 @@ GIVEN_TEXTS = Table("given_texts", GivenTextRow, ("problem_id", "source", "text"
 QUERIES = Table("queries", QueryRow, ("problem_id", "query"), (PROBLEMS,), may_be_empty=True)
 SEARCHES = Table("searches", SearchRow, ("problem_id", "query", "source"), (PROBLEMS, QUERIES), may_be_empty=True)
 SNIPPETS = Table("snippets", SnippetRow, (*SEARCHES.key, "rank"), (PROBLEMS, SEARCHES), may_be_empty=True)
+QUOTATIONS = Table("quotations", QuotationRow, ("problem_id", "text_id"), is_published=False)
 SCREENED = Table("screened", ScreenedRow, ("problem_id", "text_id"), (PROBLEMS,), may_be_empty=True)
 KEPT = Table("kept", KeptRow, ("problem_id", "text"), is_published=False)
 SHORTLIST = Table("shortlist", ShortlistRow, KEPT.key, is_published=False)

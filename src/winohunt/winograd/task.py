@@ -18,6 +18,7 @@ from winohunt.winograd.stages.lm_scores import LmScores
 from winohunt.winograd.stages.predictions import Predictions
 from winohunt.winograd.stages.problems import Problems
 from winohunt.winograd.stages.queries import Queries
+from winohunt.winograd.stages.quotations import Quotations
 from winohunt.winograd.stages.readings import Readings
 from winohunt.winograd.stages.roles import Roles
 from winohunt.winograd.stages.screened import Screened
@@ -29,7 +30,7 @@ TASK = Task(
     title="Winograd",
     settings=Settings,
     stages=(
-        *(Problems, Queries, Snippets, Screened, Shortlist, Knowledge, Roles, Alignments),
+        *(Problems, Queries, Snippets, Quotations, Screened, Shortlist, Knowledge, Roles, Alignments),
         *(Facts, LmScores, Readings, Beliefs, Predictions),
     ),
     checks=CHECKS,

@@ -14,6 +14,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from winohunt.errors import WinohuntError
 from winohunt.hunting.query import Query
 from winohunt.hunting.sources import pin_sources
+from winohunt.lake.parts import Parts
 from winohunt.pipeline.graph import Case, Setup
 from winohunt.pipeline.keyed import KeyedStage
 from winohunt.winograd.settings import Settings
@@ -41,11 +42,12 @@ def run_stage(lake):
             ),
             "given_texts": GIVEN_TEXTS.to_arrow([]),
         }
-        keyed = KeyedStage(stage, tables, lake, str(time.time_ns()))
-        missing = list(keyed.missing(keyed.keys()).items())
+        keyed = KeyedStage(stage, Parts.of(tables), lake, str(time.time_ns()))
+        (keys,) = keyed.keys_by_part()
+        missing = list(keyed.missing(keys).items())
         for first in range(0, len(missing), shard_size):
             keyed.compute(dict(missing[first : first + shard_size]))
-        found, _ = keyed.read(keyed.keys())
+        found, _ = keyed.read(keys)
         return list(dict(missing)), SEARCHES.from_arrow(found["searches"]), SNIPPETS.from_arrow(found["snippets"])
 
     return run

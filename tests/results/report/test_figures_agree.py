@@ -57,7 +57,8 @@ def test_every_figure_is_that_of_explain_and_of_the_views(browser, wsc, tmp_path
     open_everything(browser)
     explanations = Explainer.of(wsc.catalogue, wsc.catalogue.find()).explain(range(285))
     answers = ask("""SELECT answer, confidence, is_correct, knowledge_answer, shares FROM answers JOIN (
-        SELECT problem_id, list([lm_belief, knowledge_belief, belief] ORDER BY candidate) AS shares FROM beliefs GROUP BY 1
+        SELECT problem_id, list([lm_belief, knowledge_belief, belief] ORDER BY candidate) AS shares
+        FROM beliefs GROUP BY 1
     ) USING (problem_id) ORDER BY position""")
     assert sum(row["knowledge_answer"] is not None for row in answers) > 20
     for shown, explanation, row in zip(browser.execute_script(READ_ROWS), explanations, answers, strict=True):

@@ -11,6 +11,7 @@ from tests.winograd.scoring.plain import PROBLEMS, TEXTS
 from winohunt import solve
 from winohunt.errors import StageError
 from winohunt.lake.collections import Source
+from winohunt.lake.parts import Parts
 from winohunt.lake.store import Lake
 from winohunt.models.hub import ModelRef
 from winohunt.pipeline.graph import Setup
@@ -41,12 +42,14 @@ def lake(tmp_path):
 def score(lake):
     """Gives how many problems had to be scored, and the table."""
     tables = collection_tables([SourceRow(each, None, "") for each in PROBLEMS])
+    tables[GIVEN_SCORES.name] = GIVEN_SCORES.to_arrow([])
 
     def run(setup, is_dry=False):
-        keyed = KeyedStage(LmScores(setup, lake), {**tables, GIVEN_SCORES.name: GIVEN_SCORES.to_arrow([])}, lake, "")
-        missing = keyed.missing(keyed.keys())
+        keyed = KeyedStage(LmScores(setup, lake), Parts.of(tables), lake, "")
+        (keys,) = keyed.keys_by_part()
+        missing = keyed.missing(keys)
         keyed.compute({} if is_dry else missing)
-        return len(missing), keyed.read(keyed.keys())[0]["lm_scores"].to_pandas()
+        return len(missing), keyed.read(keys)[0]["lm_scores"].to_pandas()
 
     return run
 

@@ -33,6 +33,7 @@ class Facts(ProblemStage[Settings]):
     writes = (FACTS, CHAINS)
     resources = (WORDNET,)
     model_roles = ("ranking",)
+    is_spread = True
 
     def key_settings(self) -> object:
         return self.settings.reader.facts, {each: self.settings.hunt.trust[each] for each in self.settings.fact_sources}

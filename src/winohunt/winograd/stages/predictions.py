@@ -4,6 +4,7 @@ from collections.abc import Iterator
 import pyarrow.compute as pc
 
 from winohunt.evaluation.answers import choose
+from winohunt.lake.parts import Parts
 from winohunt.lake.table import Tables
 from winohunt.pipeline.graph import CollectionStage
 from winohunt.winograd import tables as declared
@@ -38,11 +39,16 @@ class Predictions(CollectionStage[Settings]):
     reads = (PROBLEMS, LABELS, LM_SCORES, BELIEFS, *_FUNNEL)
     writes = (PREDICTIONS, METRICS)
 
-    def compute(self, tables: Tables) -> list[PredictionRow | MetricRow]:
-        predictions = list(_predict(tables))
-        passed = {**tables, "screened": tables["screened"].filter(pc.field("is_kept"))}
-        reached = {table.name: set(passed[table.name]["problem_id"].unique().to_pylist()) for table in _FUNNEL}
-        most_candidates = pc.max(tables[BELIEFS.name]["candidate"]).as_py() + 1
+    def compute(self, tables: Parts) -> list[PredictionRow | MetricRow]:
+        predictions: list[PredictionRow] = []
+        reached, most_candidates = dict.fromkeys((table.name for table in _FUNNEL), 0), 0
+        for part in tables.parts():
+            predictions += _predict(part)
+            most_candidates = max(most_candidates, pc.max(part[BELIEFS.name]["candidate"]).as_py() + 1)
+            for name in reached:
+                rows = part[name].filter(pc.field("is_kept")) if name == declared.SCREENED.name else part[name]
+                reached[name] += pc.sum(pc.is_in(part[LABELS.name]["problem_id"], rows["problem_id"].unique())).as_py()
+        predictions.sort(key=lambda row: row.position)
         return [*predictions, *measure(predictions, reached, most_candidates)]
 
 

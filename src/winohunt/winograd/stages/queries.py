@@ -18,6 +18,7 @@ class Queries(ProblemStage[Settings]):
     reads = (PROBLEMS,)
     writes = (QUERIES,)
     resources = ROLE_RESOURCES
+    is_spread = True
 
     def key_settings(self) -> object:
         is_searched = not all(map(is_given, self.settings.hunt.sources))

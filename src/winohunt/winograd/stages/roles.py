@@ -18,6 +18,7 @@ class Roles(ProblemStage[Settings]):
     reads = (PROBLEMS, KNOWLEDGE)
     writes = (ROLES,)
     resources = ROLE_RESOURCES
+    is_spread = True
 
     def compute(self, cases: Sequence[Case]) -> Iterator[RoleRow]:
         cases = [case for case in cases if case.rows(KNOWLEDGE)]

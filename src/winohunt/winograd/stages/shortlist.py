@@ -16,6 +16,7 @@ class Shortlist(ProblemStage[Settings]):
     reads = (PROBLEMS, KEPT)
     writes = (SHORTLIST,)
     resources = RULE_RESOURCES
+    is_spread = True
 
     def key_settings(self) -> object:
         return self.settings.knowledge.parsed, self.settings.knowledge.shortlist

@@ -35,6 +35,7 @@ class Snippets(ProblemStage[Settings]):
     reads = (PROBLEMS, QUERIES, GIVEN_TEXTS)
     writes = (SEARCHES, SNIPPETS)
     resources = (PARSER, WORDNET)
+    is_spread = True
 
     def __init__(self, setup: Setup[Settings], lake: Lake) -> None:
         super().__init__(setup, lake)

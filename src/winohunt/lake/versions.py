@@ -94,7 +94,7 @@ def write_version(
     def write_table(name: str, file: BinaryIO) -> None:
         tables.copy(name, file, lambda rows: rows.append_column("version", pa.repeat(version, rows.num_rows)))
         file.seek(0)
-        sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        sha256 = hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
         listed[name] = TableFile(rows=tables.row_count(name), sha256=sha256)
 
     def write_manifest(file: BinaryIO) -> None:

@@ -7,20 +7,30 @@ from winohunt.winograd.tables import ChainRow
 MARGIN = 3.0
 
 
-def read(before, pushes, about=None):
-    """A model whose lead for candidate 1 is the sum of its facts' pushes. Gives the reading and the premises read."""
-    chains = [ChainRow("p", (text,), about, 0) for text in pushes]
+NAMES = ("Ames", "Boyd")
+
+
+def read(before, pushes, about=None, dilution=0):
+    """Gives the reading, and the premises that were read. Each fact is about Boyd, and adds its push to his lead.
+
+    Retold of Ames, it adds to Ames's. With any facts at all, Boyd's lead also falls by `dilution`.
+    """
+    chains = [ChainRow("p", (f"Boyd {text}",), about, 0) for text in pushes]
     premises = []
+
+    def push(text):
+        name, _, said = text.partition(" ")
+        return pushes[said] * (1 if name == "Boyd" else -1)
 
     def score(asked):
         premises.extend(premise for _, premise in asked)
-        return [(0.0, before + sum(pushes[text] for text in premise)) for _, premise in asked]
+        return [(0.0, before - dilution + sum(map(push, premise))) for _, premise in asked]
 
-    return read_all([read_facts(chains, (0.0, before), MARGIN)], score)[0], premises
+    return read_all([read_facts(chains, NAMES, (0.0, before), 1, MARGIN)], score)[0], premises
 
 
 def cited(reading):
-    return [chain.texts[0] for chain in reading.cited]
+    return [chain.texts[0].removeprefix("Boyd ") for chain in reading.cited]
 
 
 def test_only_the_fact_that_carries_the_change_is_cited():
@@ -32,15 +42,23 @@ def test_two_facts_that_each_suffice_are_both_cited():
     assert cited(read(-2, {"one": 8, "two": 7, "idle": 0})[0]) == ["one", "two"]
 
 
-def test_facts_that_change_little_cost_one_reading_and_do_not_count():
-    chains = [ChainRow("p", (text,), candidate, 0) for candidate, text in enumerate("ab")]
-    (reading,) = read_all([read_facts(chains, (0.0, 1.0), MARGIN)], lambda asked: [(0.0, 2.0)] * len(asked))
-    assert reading.cited == () and reading.alone == {}
+def test_what_any_text_does_to_the_scores_does_not_count():
+    assert read(8, {"idle": 0}, dilution=12)[0].cited == ()
+    assert read(-2, {"plumber": 5}, dilution=12)[0].scores == (0, 3)
 
 
-def test_facts_that_cancel_are_read_apart():
-    reading, _ = read(0, {"is": 9, "is not": -9}, about=0)
-    assert reading.cited == () and {shift.winner for shift in reading.alone.values()} == {0, 1}
+def test_facts_that_name_nobody_are_read_once_and_taken_as_they_are():
+    chains = [ChainRow("p", (text,), candidate, 0) for candidate, text in enumerate(["It rained.", "It snowed."])]
+    reader = read_facts(chains, NAMES, (0.0, 1.0), 3, MARGIN)
+    assert next(reader) == [("It rained.", "It snowed.")]
+    (reading,) = read_all([read_facts(chains, NAMES, (0.0, 1.0), 3, MARGIN)], lambda asked: [(0.0, 2.0)] * len(asked))
+    assert (reading.scores, reading.cited, reading.alone) == ((0, 2), (), {})
+
+
+def test_only_strong_facts_conflict_and_they_do_even_when_they_cancel_beside_a_sure_model():
+    reading, _ = read(9, {"is": 12, "is not": -12}, about=0)
+    assert reading.cited == () and len(reading.conflicting) == 2
+    assert not read(0, {"is": 12, "hardly is not": -4}, about=0)[0].conflicting
 
 
 def test_a_change_among_hopeless_candidates_is_no_shift():

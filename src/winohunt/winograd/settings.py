@@ -31,7 +31,9 @@ class Alignment(Section):
 class Reader(Section):
     facts: int = Field(default=4, ge=0, le=20)
     """The most facts about one candidate that are read. With 0, or an `lm.method` other than `entail`, none is."""
-    margin: float = Field(default=3.0, ge=0)
+    gain: float = Field(default=3.0, ge=0, le=1e6)
+    """Multiplies the facts' effect, which is their score less the mean score with the candidates' names exchanged."""
+    margin: float = Field(default=1.0, ge=0)
     """The facts count only if they widen a candidate's lead by this much, on the scale of `lm_scores.score`."""
     ranking_model: str = "sentence-transformers/all-MiniLM-L6-v2"
     """The embedding model that picks the facts nearest to the problem, when a candidate has too many."""

@@ -278,7 +278,7 @@ class ReadingRow:
 
     problem_id: ProblemId
     candidate: Candidate
-    score: Annotated[float, About("The score, on the scale of `lm_scores.score`.")]
+    score: Annotated[float, About("`lm_scores.score`, plus the facts' effect times `reader.gain`.")]
     shift: Annotated[float, About("How much the facts widened this candidate's lead over its nearest rival.")]
     is_counted: Annotated[bool, About("Whether the shift reaches `reader.margin`, so that the reading enters PSL.")]
 
@@ -292,7 +292,7 @@ class EffectRow:
     candidate: Annotated[int, About("The candidate that it speaks for.", low=0)]
     effect: Annotated[float, About("How much it widens that candidate's lead, on the scale of the scores.", low=0)]
     is_cited: Annotated[bool, About("Whether it is one of the facts that together carry the reading.")]
-    is_conflict: Annotated[bool, About("Whether another fact speaks for another candidate, and both reach the margin.")]
+    is_conflict: Annotated[bool, About("Whether another fact speaks for another candidate, and both do so strongly.")]
 
 
 @dataclass(frozen=True, slots=True)

@@ -84,3 +84,9 @@ def test_public_lists_give_a_text_a_line(read, shared_data, count):
         assert [text for _, text, _ in read(file.name, "\n".join(lines))] == [
             passage for line in lines for passage in passages(line)
         ]
+
+
+@pytest.mark.parametrize("line", ["Patient: Evans; Diet: none", "Lifeguard, Sat am: Evans", "Evans - nil by mouth"])
+def test_a_line_with_several_fields_is_not_the_heading_of_what_follows(read, line):
+    found = read("notes.txt", f"It rained.\n\n{line}\n\nThe korma was cooked yesterday.\n")
+    assert [heading for _, _, heading in found] == [None] * 3

@@ -21,6 +21,8 @@ _NOTE_LINES = 30
 _BULLET = re.compile(r"(?:[-*+–•◦▪●■\x7f\uf0b7\uf0a7]|([0-9]{1,2})[.)])\s+")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _MARKED_HEADING = re.compile(r"#{1,6} +(.+)")
+# A line with several fields says something by itself, as in "Bed: 4; Diet: none" or "Evans - nil by mouth".
+_RECORD = re.compile(r"; |, .*: | [-–] [a-z]+,? [a-z]")
 _UNFINISHED = re.compile(r"(?:,|\s(?:a|an|the|and|or|(?:Dr|Mr|Mrs|Ms|Prof|St)\.?))$")
 _PRONOUNS = {
     "He": "he",
@@ -191,7 +193,7 @@ def _pronouns_have_referents(runs: Sequence[Run]) -> bool:
 
 def _looks_like_heading(run: Run) -> bool:
     text, words = run[0].text, run[0].text.split()
-    if len(words) > 6 or not text[0].isupper() or ends_sentence(text):
+    if len(words) > 6 or not text[0].isupper() or ends_sentence(text) or _RECORD.search(text):
         return False
     if len(run) == 1:
         return True

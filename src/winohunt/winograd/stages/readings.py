@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING, cast
 from winohunt.hunting.snippet import text_id
 from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.progress import count_bar
-from winohunt.winograd.reading import Premise, Reading, Scores, read_all, read_facts
-from winohunt.winograd.resources import PARSER
+from winohunt.winograd.reading import Premise, Reader, Reading, Scores, read_all, read_facts
+from winohunt.winograd.resources import PARSER, WORDNET
 from winohunt.winograd.scoring.scorer import load_scorers, mean_scores
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import CHAINS, EFFECTS, LM_SCORES, PROBLEMS, READINGS, EffectRow, ReadingRow
@@ -20,17 +20,17 @@ class Readings(ProblemStage[Settings]):
     name = "readings"
     reads = (PROBLEMS, CHAINS, LM_SCORES)
     writes = (READINGS, EFFECTS)
-    resources = (PARSER,)
+    resources = (PARSER, WORDNET)
     model_roles = ("lm", "adapter")
     is_spread = True
 
     def key_settings(self) -> object:
-        return self.settings.lm.precision, self.settings.reader.margin
+        return self.settings.lm.precision, self.settings.reader.gain, self.settings.reader.margin
 
     def compute(self, cases: Sequence[Case]) -> Iterator[ReadingRow | EffectRow]:
         if not (cases := [case for case in cases if case.rows(CHAINS)]):
             return
-        lm, margin, models = self.settings.lm, self.settings.reader.margin, self.models()
+        lm, reader, models = self.settings.lm, self.settings.reader, self.models()
         adapter = models.pop("adapter", None)
         scorers = cast("Sequence[EntailScorer]", load_scorers(tuple(models.values()), lm.method, adapter, lm.precision))
 
@@ -40,22 +40,22 @@ class Readings(ProblemStage[Settings]):
                 members = [scorer.read(pairs, lm.batch_tokens, advance) for scorer in scorers]
             return [mean_scores(scores).values for scores in zip(*members, strict=True)]
 
-        readers = [
-            read_facts(case.rows(CHAINS), tuple(row.score for row in case.rows(LM_SCORES)), margin) for case in cases
-        ]
-        for case, reading in zip(cases, read_all(readers, score), strict=True):
+        def reader_of(case: Case) -> Reader:
+            before = tuple(row.score for row in case.rows(LM_SCORES))
+            return read_facts(case.rows(CHAINS), case.one(PROBLEMS).candidates, before, reader.gain, reader.margin)
+
+        for case, reading in zip(cases, read_all(list(map(reader_of, cases)), score), strict=True):
             shifts = {reading.shift.winner: reading.shift.size, reading.shift.loser: -reading.shift.size}
             for candidate, value in enumerate(reading.scores):
                 yield ReadingRow(case.problem_id, candidate, value, shifts.get(candidate, 0.0), bool(reading.cited))
-            yield from _effects(case.problem_id, reading, margin)
+            yield from _effects(case.problem_id, reading)
 
 
-def _effects(problem_id: str, reading: Reading, margin: float) -> Iterator[EffectRow]:
+def _effects(problem_id: str, reading: Reading) -> Iterator[EffectRow]:
     """A hop has the effect of its chain. One that is in several chains has that of the cited or the strongest one."""
-    is_conflict = len({shift.winner for shift in reading.alone.values() if shift.size >= margin}) > 1
     rows: dict[str, EffectRow] = {}
     for chain, shift in sorted(reading.alone.items(), key=lambda pair: (pair[0] not in reading.cited, -pair[1].size)):
-        flags = chain in reading.cited, is_conflict and shift.size >= margin
+        flags = chain in reading.cited, chain in reading.conflicting
         # A cited fact that says nothing alone, such as one side of a comparison, speaks for the whole reading's choice.
         alone = (
             (shift.winner, shift.size)

@@ -57,8 +57,9 @@ def lessons_of(rows: Sequence[SourceRow], settings: Settings, lake: Lake) -> lis
     if setup.settings.fact_sources:
         tables = dict(compute_tables(TASK, setup, collection, lake, is_cached=True, only=["facts"]))
     cases = cases_of([CHAINS], tables, [row.problem.problem_id for row in rows])
+    premises = [premise_of(chain.texts for chain in case.rows(CHAINS)) for case in cases]
     return [
-        Lesson(row.problem, certain(row.label, row.problem), row.group_id, premise_of(case.rows(CHAINS)))
-        for row, case in zip(rows, cases, strict=True)
+        Lesson(row.problem, certain(row.label, row.problem), row.group_id, premise)
+        for row, premise in zip(rows, premises, strict=True)
         if row.label is not None
     ]

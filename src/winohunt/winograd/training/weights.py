@@ -16,6 +16,8 @@ _PRIOR_WEIGHT, _PRIOR_STRENGTH = 0.2, 1.0
 # The margin is the greatest at which the knowledge still votes on this share of the problems that have a pronoun.
 _COVERAGE = 0.38
 _SCALES = (0.0, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0, 8.0)
+# Aligned texts get a weight only if it lowers the summed log loss by this much, which is a likelihood-ratio test at 5%.
+_LEAST_GAIN = 1.92
 _READING_WEIGHTS = (0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0, 32.0, 64.0)
 
 
@@ -57,7 +59,8 @@ def fit_balance(examples: Sequence[Example], psl: Psl) -> Psl:
     weights = _READING_WEIGHTS if any(each.reading for each in examples) else (DECLARED_WEIGHTS.w_reading,)
     trials = [psl.filled_from(Psl(w_reading=weight)) for weight in weights]
     psl = min(trials, key=lambda trial: loss_together(trial.filled_from(Psl(w_knowledge=0))))
-    return min((psl.filled_from(Psl(w_knowledge=scale)) for scale in _SCALES), key=loss_together)
+    trials = [psl.filled_from(Psl(w_knowledge=scale)) for scale in _SCALES]
+    return min(trials, key=lambda trial: loss_together(trial) + _LEAST_GAIN * (trial.w_knowledge != 0))
 
 
 def infer_examples(examples: Sequence[Example], psl: Psl) -> list[Inference]:

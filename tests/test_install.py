@@ -19,7 +19,7 @@ def run(*command, cwd):
     return done.stdout
 
 
-def test_a_wheel_runs_the_default_experiment_through_airflow_and_answers_comve(tmp_path):
+def test_a_wheel_runs_the_default_experiment_through_airflow_resolves_text_and_answers_comve(tmp_path):
     for name in run("git", "ls-files", cwd=ROOT).splitlines():
         (tmp_path / "source" / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(ROOT / name, tmp_path / "source" / name)
@@ -34,6 +34,8 @@ def test_a_wheel_runs_the_default_experiment_through_airflow_and_answers_comve(t
     assert run(python, "-c", "import winohunt.dags as d; print(d.__file__)", cwd=tmp_path).startswith(str(packages))
     found = json.loads(run(python.with_name("winohunt"), "run", "--json", cwd=tmp_path))
     assert (found["settings"]["lm"]["adapter"], found["tables"]["predictions"]["rows"]) == ("packaged", 12)
+    resolved = run(python.with_name("winohunt"), "resolve", "Laura lost her keys.", "--rewrite", cwd=tmp_path)
+    assert resolved.strip() == "Laura lost Laura's keys."
 
     solve = python.with_name("winohunt"), "comve", "solve", "--json"
     statements = "She ironed her shirt.", "She ironed her soup."

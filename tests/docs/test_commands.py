@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import subprocess
 from itertools import dropwhile, groupby
 from pathlib import Path
 
@@ -99,6 +100,8 @@ def test_the_examples_of_the_analysis_page_run(lake, tmp_path, monkeypatch, caps
     readers = ("explain", "versions", "compare", "query", "report")
     commands = [words[1:] for words in commands_of(page) if words[0] == "winohunt" and words[1] in readers]
     assert {words[0] for words in commands} == set(readers)
+    for line in re.findall(r"(?m)^printf .*", page.read_text("utf-8")):
+        subprocess.run(["sh", "-c", line], check=True)
     for words in commands:
         done = copy(*words)
         assert (done.code, bool(done.out or done.err)) == (0, True), (words, done.err)

@@ -107,7 +107,7 @@ def test_yield_by_source(lake, ask, name):
         "rule_accuracy": ((rules.candidate == rules.label) ^ rules.is_against).groupby(rules.source).mean(),
     }
     assert len(rules) or name == "sample/fast"
-    agree(ask("yield_by_source", name).set_index("source"), pd.DataFrame(expected))
+    agree(ask("yield_by_source", name).set_index("source"), pd.DataFrame(expected).fillna({"knowledge": 0, "rules": 0}))
 
 
 @pytest.mark.parametrize("name", ["sample/fast", "comve-a/second"])

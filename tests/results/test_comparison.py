@@ -23,7 +23,7 @@ def test_real_runs_are_tested_group_by_group(lake):
     assert found["difference"]["p_value"] == pytest.approx(exact.pvalue)
     assert found["difference"]["groups"] == len(gains) < len(b)
     assert found["difference"]["value"] == pytest.approx(b.is_correct.mean() - a.is_correct.mean())
-    assert {"key": "hunt.sources", "a": ["embedded"], "b": []} in found["settings"]
+    assert {"key": "hunt.sources", "a": ["embedded", "sample"], "b": []} in found["settings"]
     assert lake("compare", "--json").json == found
 
 

@@ -15,7 +15,7 @@ def explanations(lake, name):
 
 @pytest.mark.parametrize("version", ["sample/fast", "odd/hunted"])
 def test_an_explanation_holds_every_row_that_the_run_wrote_for_its_problem(lake, version):
-    names = "predictions", "beliefs", "queries", "screened", "knowledge", "groundings", "evidence"
+    names = "predictions", "beliefs", "queries", "screened", "knowledge", "groundings", "evidence", "facts"
     frames = {name: lake.frame(name, version) for name in names}
     found = explanations(lake, version)
     assert any(each.texts for each in found)
@@ -26,10 +26,13 @@ def test_an_explanation_holds_every_row_that_the_run_wrote_for_its_problem(lake,
         assert [candidate.belief for candidate in each.candidates] == list(own["beliefs"].belief)
         assert {query.query for query in each.queries} == set(own["queries"]["query"])
         assert sorted(text.text for text in each.texts) == sorted(own["screened"].text)
-        assert {text.text for text in each.texts if text.status != "dropped"} == set(own["knowledge"].text)
+        assert {text.text for text in each.texts if text.status != "dropped"} == {
+            *own["knowledge"].text,
+            *own["facts"].text,
+        }
         assert all(text.source and (text.note or text.rules) for text in each.texts)
         rules = [rule for text in each.texts for rule in text.rules]
-        assert len(rules) == len(own["evidence"])
+        assert len(rules) == len(own["evidence"]) + (own["groundings"].rule == "reading").sum()
         grounded = [(rule.formula, rule.weight) for rule in (*rules, *each.rules) if rule.formula]
         assert sorted(grounded) == sorted(zip(own["groundings"].formula, own["groundings"].weight, strict=True))
         assert (each.trail_end is None) == (each.knowledge_answer is not None)

@@ -100,6 +100,13 @@ def is_ordinary_word(word: str) -> bool:
 
 
 @remembered
+def is_mostly_verb(word: str) -> bool:
+    """Whether WordNet's tagged texts use this base form more often as a verb than as a noun."""
+    verb, noun = (sum(lemma.count() for lemma in _reader().lemmas(word, code)) for code in "vn")
+    return verb > noun
+
+
+@remembered
 def noun_kind(word: str) -> Literal["male", "female", "person", "animal", "group", "thing", "unknown"]:
     """The kind of entity that the noun's commonest sense refers to."""
     senses = _senses(word, "noun", 1)

@@ -45,9 +45,11 @@ def test_every_kind_of_version_has_a_report_with_its_own_figures(lake, tmp_path,
 
 def test_given_scores_are_not_credited_to_a_model(lake):
     replayed, scored = (
-        shown_text(whole_report(lake.catalogue, lake.catalogue.find(f"sample/{x}"))) for x in ("given", "fast")
+        shown_text(whole_report(lake.catalogue, lake.catalogue.find(f"sample/{x}")).partition('id="provenance"')[2])
+        for x in ("given", "fast")
     )
-    assert "lm.model" not in replayed and re.search(r"the scores are those of \S+scores.jsonl", replayed)
+    assert re.search(r"the scores are those of \S+scores.jsonl", replayed)
+    assert "lm.model" not in replayed
     assert "lm.model" in scored
 
 

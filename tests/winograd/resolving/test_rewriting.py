@@ -23,6 +23,7 @@ def rewritten(text, threshold=0.0):
             "The sailors sang as the sailors are paid for the sailors' songs.",
         ),
         ("Laura called, and I helped her move house.", "Laura called, and I helped Laura move house."),
+        ("Laura called, and I helped her mother.", "Laura called, and I helped Laura's mother."),
         ("Peter is late. He'll apologise.", "Peter is late. Peter will apologise."),
         ("Laura  waved,\r\nand she left.\r\n\r\nShe ran.\t", "Laura  waved,\r\nand Laura left.\r\n\r\nLaura ran.\t"),
     ],

@@ -132,7 +132,7 @@ def test_an_adapter_that_would_do_nothing_or_has_other_shapes_is_refused(tiny_ma
             scorer(tiny_masked, "masked", adapter)
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", [name for name in METHODS if name != "entail"])  # test_entail.py has that one
 def test_a_text_past_the_window_is_cut_around_the_pronoun_and_flagged(request, method):
     own, filler = scorer(request.getfixturevalue(f"tiny_{METHODS[method].kind}"), method), "The jug hit the tile. " * 20
 

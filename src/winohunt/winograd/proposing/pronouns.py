@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from winohunt.language.wordnet import is_mostly_verb
 from winohunt.winograd.proposing.empty_it import is_empty_it
 from winohunt.winograd.proposing.grammar import SUBJECTS, ParsedSentence, child
 from winohunt.winograd.proposing.records import Case, Family, Pronoun
@@ -44,9 +45,16 @@ def _refers(token: "Token") -> bool:
 def _case(token: "Token") -> Case:
     if "sel" in token.lower_:
         return "reflexive"
-    if token.lower_ in _POSSESSIVES or token.tag_ == "PRP$":
+    if token.lower_ in _POSSESSIVES or (token.tag_ == "PRP$" and not _comes_before_bare_verb(token)):
         return "possessive"
     return "subject" if token.dep_ in SUBJECTS and token.lower_ not in ("him", "her", "them") else "object"
+
+
+def _comes_before_bare_verb(token: "Token") -> bool:
+    """The tagger often takes the verb in "helped her move house" for a noun."""
+    if not 0 < token.i < len(token.doc) - 1:
+        return False
+    return token.nbor(-1).lemma_ in ("help", "let", "make") and is_mostly_verb(token.nbor().lower_)
 
 
 def _has_plural_verb(token: "Token") -> bool:

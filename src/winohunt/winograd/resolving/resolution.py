@@ -10,6 +10,8 @@ DEFAULT_THRESHOLD = 0.6
 # The ranker's prior counts to this power beside the solver's belief. `benchmarks/resolving.py tune` chooses it.
 PRIOR_POWER = 0.5
 _LEAST_BELIEF = 1e-4
+# Facts settle a pronoun when they bring a candidate to this belief.
+_SETTLED = 0.75
 
 
 @dataclass(frozen=True)
@@ -50,9 +52,10 @@ def decide(question: Question, solution: Solution | None, threshold: float) -> D
         return Decision(question, None, Resolution(pronoun.text, pronoun.start, None, None, 0.0, False, (), ()))
     chances = [candidate.prior for candidate in candidates]
     if solution is not None:
-        # Where a document bears on the question, word order and grammar must not outvote it.
-        has_evidence = solution.knowledge_answer is not None
-        chances = combine(chances, solution.beliefs, 0.0 if has_evidence else PRIOR_POWER)
+        # Where a document settles the question, word order and grammar must not outvote it.
+        vote = solution.knowledge_answer
+        is_settled = vote is not None and solution.beliefs[vote] >= _SETTLED
+        chances = combine(chances, solution.beliefs, 0.0 if is_settled else PRIOR_POWER)
     answer = chances.index(max(chances))
     antecedent = candidates[answer].mention.phrase
     resolution = Resolution(

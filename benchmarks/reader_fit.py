@@ -21,17 +21,23 @@ PRUNED = {f"w_{rule}": 0 for rule in ("like_noun", "double_reversal", "negation"
 PRUNED |= {f"cue_{cue}": 1 for cue in ("adjective", "one_mention", "several_predicates", "object", "named_rival")}
 
 
+def held_out(sets: PublicSets) -> tuple[list[SourceRow], list[SourceRow]]:
+    """The problems with a blank, and those with a pronoun."""
+    split = sets.split()
+    # WinoGrande's evaluation sets are debiased, so only its debiased training rows are as hard as they are.
+    debiased = {row.problem for row in read_collection(sets.data / "winogrande" / "train_debiased.jsonl").rows}
+    pronouns = [row for row in (*split.fit, *split.choose) if row.problem.pronoun != BLANK]
+    return [row for row in split.fit if row.problem in debiased], pronouns
+
+
 def parts(sets: PublicSets) -> dict[str, list[Example]]:
-    split, found = sets.split(), {}
+    (blanks, pronouns), found = held_out(sets), {}
 
     def add(name: str, rows: list[SourceRow], *overrides: str) -> None:
         chosen = settings(*overrides, *sets.options.set, experiment=sets.options.experiment)
         found[name] = found.get(name, []) + examples_of(rows, chosen, sets.lake, is_scored=True)
 
-    # WinoGrande's evaluation sets are debiased, so only its debiased training rows are as hard as they are.
-    debiased = {row.problem for row in read_collection(sets.data / "winogrande" / "train_debiased.jsonl").rows}
-    add("blanks", [row for row in split.fit if row.problem in debiased], "hunt.sources=[]")
-    pronouns = [row for row in (*split.fit, *split.choose) if row.problem.pronoun != BLANK]
+    add("blanks", blanks, "hunt.sources=[]")
     add("pronouns", pronouns, "psl.w_knowledge=1")
     add("irrelevant facts", pronouns[:100], f'hunt.sources=["{sets.corpus("forgotten", *sets.corpora)}"]')
     for world in range(2):

@@ -13,7 +13,7 @@ LakeOption = Annotated[
 ExperimentOption = Annotated[
     str,
     typer.Option(
-        "--experiment", metavar="NAME|FILE.toml", help="default, fast, roberta, paper, or a file of settings."
+        "--experiment", metavar="NAME|FILE.toml", help="default, best, fast, roberta, paper, or a file of settings."
     ),
 ]
 SetOption = Annotated[

@@ -23,7 +23,9 @@ from winohunt.wording import moment
 
 LATEST = "latest"
 _NEVER = datetime.min.replace(tzinfo=UTC)
-_UNUSED_WITH_SCORES = ("lm.model", "lm.method", "lm.adapter", "lm.precision", "lm.batch_tokens")
+_UNUSED_WITH_SCORES = tuple(
+    f"lm.{key}" for key in ("model", "method", "adapter", "partner", "partner_weight", "precision", "batch_tokens")
+)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,14 @@ from winohunt.results.accounting import Pair
 from winohunt.results.explainer import Explainer
 
 # The settings and inputs that decide the model's own answer, by the start of their keys.
-_MODEL_KEYS = ("lm.", "models.lm", "models.adapter", "inputs.given_scores", "stage_versions.lm_scores")
+_MODEL_KEYS = (
+    "lm.",
+    "models.lm",
+    "models.adapter",
+    "models.partner",
+    "inputs.given_scores",
+    "stage_versions.lm_scores",
+)
 # These inputs change with any edit of the collection or of a source, so they explain no single flip.
 _CONTENT_KEYS = tuple(f"inputs.{name}" for name in ("file", "problems", "labels", "user_columns"))
 _MOST_NAMED = 3

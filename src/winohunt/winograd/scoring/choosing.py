@@ -20,7 +20,7 @@ _PACKAGED_MODELS = {
 
 
 def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
-    """The settings with no `auto` left, and the models by role: `lm`, `lm.1`, ... and `adapter`."""
+    """The settings with no `auto` left, and the models by role: `lm`, `lm.1`, ..., `adapter` and `partner.*`."""
     if lm.scores is not None:
         return lm.model_copy(update={"adapter": "none", "precision": "float32"}), {}
     lm = lm.model_copy(update={"model": model_name(lm)})
@@ -40,6 +40,8 @@ def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
         if len(members) > 1:
             raise InputError("lm.adapter: an adapter fits one model, not an ensemble; set lm.adapter=none")
         models["adapter"] = resolve_adapter(adapter, members[0], "lm.adapter")
+    if lm.partner:
+        models |= {f"partner.{role}": model for role, model in choose_models(Lm(model=lm.partner))[1].items()}
     precision = fastest_precision() if lm.precision == "auto" else lm.precision
     return lm.model_copy(update={"method": method, "adapter": adapter, "precision": precision}), models
 

@@ -22,6 +22,10 @@ class Lm(Section):
     """`auto` is `entail` for an NLI model, `masked` for a masked model and `partial` for a causal one."""
     adapter: str = "auto"
     """A PEFT folder, `packaged` or `none`. `auto` is `packaged` where one fits the model and method, else `none`."""
+    partner: str | None = None
+    """A second model, which scores by its own `auto` method and adapter. Its scores are added to `lm.model`'s."""
+    partner_weight: float = Field(default=1.0, gt=0, le=1e6)
+    """Multiplies the scores of `lm.partner`."""
     precision: Literal["float32", "auto", "bfloat16"] = "float32"
     """`auto` does the blocks' matrix products in bfloat16 where the hardware has it."""
     batch_tokens: int = Field(default=1024, ge=1)

@@ -6,7 +6,7 @@ from winohunt.pipeline.graph import Case, ProblemStage
 from winohunt.progress import count_bar
 from winohunt.winograd.psl.model import softmax
 from winohunt.winograd.resources import PARSER
-from winohunt.winograd.scoring.scorer import load_scorers, mean_scores
+from winohunt.winograd.scoring.scorer import added_scores, load_partner, load_scorers, mean_scores
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.tables import GIVEN_SCORES, LM_SCORES, PROBLEMS, LmScoreRow
 
@@ -18,11 +18,12 @@ class LmScores(ProblemStage[Settings]):
     reads = (PROBLEMS, GIVEN_SCORES)
     writes = (LM_SCORES,)
     resources = (PARSER,)
-    model_roles = ("lm", "adapter")
+    model_roles = ("lm", "adapter", "partner")
     is_spread = True
 
     def key_settings(self) -> object:
-        return self.models() and [self.settings.lm.method, self.settings.lm.precision]
+        lm = self.settings.lm
+        return self.models() and [lm.method, lm.precision, *[lm.partner_weight] * bool(lm.partner)]
 
     def compute(self, cases: Sequence[Case]) -> Iterator[LmScoreRow]:
         if self.settings.lm.scores is not None:
@@ -31,14 +32,19 @@ class LmScores(ProblemStage[Settings]):
                 yield from _rows(case, [row.score for row in given], is_truncated=False)
             return
         lm, models = self.settings.lm, self.models()
-        adapter = models.pop("adapter", None)
+        adapter, partner, its_adapter = (
+            models.pop(role, None) for role in ("adapter", "partner.lm", "partner.adapter")
+        )
         problems = [case.one(PROBLEMS).problem for case in cases]
         scorers = load_scorers(tuple(models.values()), lm.method, adapter, lm.precision)
-        with count_bar("Scoring", len(problems) * len(scorers)) as advance:
+        with count_bar("Scoring", len(problems) * (len(scorers) + bool(partner))) as advance:
             members = [scorer.score(problems, lm.batch_tokens, advance) for scorer in scorers]
-        for case, *scores in zip(cases, *members, strict=True):
-            mean = mean_scores(scores)
-            yield from _rows(case, mean.values, mean.is_truncated)
+            found = list(map(mean_scores, zip(*members, strict=True)))
+            if partner:
+                more = load_partner(partner, its_adapter, lm.precision).score(problems, lm.batch_tokens, advance)
+                found = [added_scores(*pair, lm.partner_weight) for pair in zip(found, more, strict=True)]
+        for case, scores in zip(cases, found, strict=True):
+            yield from _rows(case, scores.values, scores.is_truncated)
 
 
 def _rows(case: Case, scores: Sequence[float], is_truncated: bool) -> Iterator[LmScoreRow]:

@@ -58,10 +58,21 @@ class StageOperator(JobOperator):
 
 
 class PlanOperator(JobOperator):
-    """Cuts a stage's missing keys into shards."""
+    """Cuts a stage's missing keys into shards.
+
+    With no shard, or one that needs no model, it finishes the stage itself, and the stage's other tasks are skipped.
+    That saves starting two processes, which would take longer than the work.
+    """
 
     def execute(self, context: Context) -> list[int]:
-        return self.open(context).plan(self.stage)
+        started, run = time.monotonic(), self.open(context)
+        shards = run.plan(self.stage)
+        if len(shards) > 1 or (shards and run.stages[self.stage].model_roles):
+            return shards
+        for shard in shards:
+            run.compute(self.stage, shard)
+        run.collect(self.stage, time.monotonic() - started)
+        return []
 
 
 class ShardOperator(JobOperator):
@@ -123,6 +134,9 @@ def add_stage_tasks(task: Task[Any]) -> None:
     """Add an Airflow task for each stage to the DAG that is being declared."""
     defaults = task_defaults()
 
+    # A stage that its plan finished ends in a skipped task, and the tasks that read it must still run.
+    after_stages: Mapping[str, Any] = {"trigger_rule": "none_failed_min_one_success"}
+
     def options(task_id: str, documented: type, holds_model: bool = False) -> Mapping[str, Any]:
         pool = {"pool": MODEL_POOL} if holds_model else {}
         return {"task_id": task_id, "doc_md": inspect.getdoc(documented), **pool, **defaults}
@@ -134,15 +148,16 @@ def add_stage_tasks(task: Task[Any]) -> None:
     for stage in later:
         name, shared = stage.name, options(stage.name, stage, bool(stage.model_roles))
         if stage.is_spread:
-            head: BaseOperator = PlanOperator(job=job, stage=name, **options(f"{name}_plan", PlanOperator))
+            planning = options(f"{name}_plan", PlanOperator)
+            head: BaseOperator = PlanOperator(job=job, stage=name, **planning, **after_stages)
             shards = ShardOperator.partial(job=job, stage=name, **shared).expand(shard=head.output)
             ends[name] = CollectOperator(
                 job=job, stage=name, seconds=shards.output, **options(f"{name}_collect", CollectOperator)
             )
         else:
-            ends[name] = head = StageOperator(job=job, stage=name, **shared)
+            ends[name] = head = StageOperator(job=job, stage=name, **shared, **after_stages)
         head.set_upstream([ends[other] for other in task.upstream(stage)])
-    gate = ValidateOperator(job=job, **options("validate", ValidateOperator))
+    gate = ValidateOperator(job=job, **options("validate", ValidateOperator), **after_stages)
     gate.set_upstream(list(ends.values()))
     published = PublishOperator(job=job, **options("publish", PublishOperator))
     gate >> published

@@ -72,7 +72,7 @@ def test_a_job_survives_a_prune_that_made_its_list_before_the_job_began(desk):
     desk.lake.delete(earlier.folder)
     doomed, run = unneeded_files(desk.lake), desk.submit(12)
     for name in run.stages:
-        assert run.plan(name) == [0]
+        assert run.plan(name) == []
         remove_files(desk.lake, [file for file in doomed if file.path.startswith(f"cache/{name}/")])
         run.collect(name, 0)
     validate(run)

@@ -66,7 +66,7 @@ def test_shards_may_be_done_in_any_order_by_other_processes_and_twice(desk):
     assert len(desk.lake.files("cache/lm_scores")) == 3
     run.collect("lm_scores", 0)
     assert run["lm_scores"]["problem_id"].unique() == run["problems"]["problem_id"].combine_chunks()
-    assert run.plan("lm_scores") == [0]
+    assert run.plan("lm_scores") == []
 
 
 def test_a_failed_stage_is_named_and_recorded_and_publishes_nothing(desk, monkeypatch):

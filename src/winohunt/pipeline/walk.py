@@ -76,7 +76,7 @@ class Walk:
         return self.collect(name)
 
     def plan(self, name: str) -> list[int]:
-        """Split the missing keys into shards: at least one, because Airflow skips every task after an empty map.
+        """Split the missing keys into shards, and return their numbers. With no missing key, there is no shard.
 
         A stage that reads the network gives only `EVERY_SHARD`, since one process must keep its pace and its budget.
         """
@@ -88,10 +88,10 @@ class Walk:
         plan = pa.concat_tables(planned)
         is_missing = plan["is_missing"].to_numpy()
         total = int(is_missing.sum())
-        count = min(MOST_SHARDS, max(1, total // self._setup.settings.shards.size))
+        count = min(MOST_SHARDS, total, max(1, total // self._setup.settings.shards.size))
         shards = pa.array((is_missing.cumsum() - 1) * count // max(1, total), mask=~is_missing)
         current.tables.write(f"{name}.plan", plan.drop_columns("is_missing").append_column("shard", shards))
-        return [EVERY_SHARD] if current.stage.reads_network() else list(range(count))
+        return [EVERY_SHARD] if count and current.stage.reads_network() else list(range(count))
 
     def compute(self, name: str, shard: int) -> None:
         keyed = self._open(name).keyed

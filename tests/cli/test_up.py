@@ -32,6 +32,8 @@ def test_a_taken_port_and_a_bad_experiment_are_refused_before_anything_starts(de
     assert done.code == 2 and "choose another --port" in done.err
     desk.write("winohunt.toml", 'refresh.experiments = ["quick"]')
     assert "unknown experiment 'quick'" in desk("up", "--home", "home").err
+    desk.write("winohunt.toml", f'refresh.experiments = ["{desk.write("judge.toml", "evidence.limt = 1")}"]')
+    assert "did you mean 'evidence.limit'" in desk("up", "--home", "home").err
     assert not Path("home/airflow.cfg").exists()
 
 

@@ -8,10 +8,9 @@ import typer
 
 from winohunt.cli.options import LakeOption
 from winohunt.lake.store import Lake
+from winohunt.pipeline.backlog import check_project_experiments
 from winohunt.pipeline.local_airflow import USER, default_home, serve
-from winohunt.pipeline.settings import load_experiment, load_project
 from winohunt.terminal import out, plain
-from winohunt.winograd.task import TASK
 
 
 def up(
@@ -31,8 +30,7 @@ def up(
     Example: winohunt up --port 8081
     """
     store = Lake(lake)
-    for experiment in load_project().refresh.experiment_paths():
-        load_experiment(TASK, experiment)
+    check_project_experiments()
     folder = (home or default_home(store)).expanduser().resolve()
 
     def show(url: str, password: str) -> None:

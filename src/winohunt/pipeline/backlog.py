@@ -114,6 +114,13 @@ def unsolved(lake: Lake, collections: Sequence[str] = ()) -> list[Order]:
     return list(filter(is_due, orders))
 
 
+def check_project_experiments() -> None:
+    """Load each of the project's experiments for the tasks that it is for, so that a mistake shows before a refresh."""
+    for experiment in load_project().refresh.experiment_paths():
+        for task in [task for task in TASKS if _is_for(task, experiment, ())] or TASKS:
+            load_experiment(task_named(task), experiment)
+
+
 def corpora_in_use(lake: Lake, collections: Sequence[str] = ()) -> set[str]:
     """The `corpus:NAME` sources that a refresh of these collections searches."""
     orders = orders_between(lake, collections, first=date.max)

@@ -124,7 +124,9 @@ def test_a_run_from_the_form_reaches_its_report_and_a_wrong_parameter_is_named(b
             field = browser.one(f"#element_{name}")
             browser.wait(field.is_displayed)
             field.send_keys(Keys.CONTROL, "a")
-            field.send_keys(value, Keys.TAB)
+            # Pasted, because on a busy machine the form loses keys that are typed quickly.
+            browser.execute_cdp_cmd("Input.insertText", {"text": value})
+            field.send_keys(Keys.TAB)
         browser.one("[data-testid=trigger-dag-submit]:enabled").click()
         (run,) = eventually(lambda: airflow.runs(DAG)[count:], "the run")
         browser.get("about:blank")  # the UI polls the server, which slows the run

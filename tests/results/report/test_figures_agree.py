@@ -30,7 +30,7 @@ def wsc(tmp_path, shared_data, capsys):
     """Small weights, so that the knowledge moves the shares without taking them to 0 or 1."""
     settings = DECISIVE | {"psl.w_knowledge": 0.5, "knowledge.parsed": 5, "knowledge.shortlist": 1}
     settings["lm.scores"] = str(shared_data / "paper" / "scores_bert.csv")
-    settings["hunt.sources"] = [f"file:{shared_data / 'paper' / 'texts_retrieved.jsonl'}"]
+    settings["hunt.sources"] = [f"file:{shared_data / 'paper' / 'texts_picked.jsonl'}"]
     with keeper(tmp_path) as folder:
         experiment = folder.write("given.toml", "".join(f"{key} = {json.dumps(x)}\n" for key, x in settings.items()))
         problems = str(shared_data / "wsc" / "WSCollection-2019-285.xml")

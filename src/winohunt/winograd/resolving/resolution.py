@@ -8,7 +8,7 @@ from winohunt.winograd.solving import Evidence, Solution
 
 DEFAULT_THRESHOLD = 0.6
 # The ranker's prior counts to this power beside the solver's belief. `benchmarks/resolving.py tune` chooses it.
-PRIOR_POWER = 0.5
+PRIOR_POWER = 0.75
 _LEAST_BELIEF = 1e-4
 # Facts settle a pronoun when they bring a candidate to this belief.
 _SETTLED = 0.75

@@ -5,7 +5,7 @@ JOBS ?= 2
 # TORCH=cpu installs torch's CPU build, and TORCH=cuda its CUDA build, which is 2.2 GB larger.
 TORCH ?= $(shell nvidia-smi -L > /dev/null 2>&1 && echo cuda || echo cpu)
 BIN := .venv/bin
-PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PIP := $(BIN)/python -m pip install --require-virtualenv --quiet --disable-pip-version-check --constraint constraints.txt
 
 .PHONY: run test test-services lint
 
@@ -28,15 +28,17 @@ lint: .venv/.dev-installed
 	cd build/typed && ../../$(BIN)/lint-imports --config ../../pyproject.toml --no-cache
 
 # A .venv whose first installation was interrupted is made again, and one that has no pip gets it.
+# The marker is outside .venv, so that it outlasts an interrupted removal. Without pyvenv.cfg, .venv's python is the
+# system's own, and pip would install into that.
 # With --no-compile, Python compiles each module on its first import, and most are never imported.
 .venv/.installed: pyproject.toml constraints.txt
 	@echo "Installing winohunt and its libraries into .venv (2 to 6 GB, once)"
-	@test ! -e .venv/.unfinished || rm -rf .venv
-	@test -e .venv || (mkdir .venv && touch .venv/.unfinished)
-	$(BIN)/python -m pip --version > /dev/null 2>&1 || $(PYTHON) -m venv .venv
+	@test ! -e .venv.unfinished || rm -rf .venv
+	@test -e .venv || touch .venv.unfinished
+	test -s .venv/pyvenv.cfg && $(BIN)/python -m pip --version > /dev/null 2>&1 || $(PYTHON) -m venv .venv
 	$(if $(filter cpu,$(TORCH)),sh docker/install-cpu-torch.sh $(BIN)/python constraints.txt --no-compile)
 	$(PIP) --no-compile --editable .
-	@rm -f .venv/.unfinished
+	@rm -f .venv.unfinished
 	touch $@
 
 .venv/.dev-installed: .venv/.installed

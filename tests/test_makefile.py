@@ -10,7 +10,7 @@ ROOT = Path(__file__).parents[1]
 # `-m venv` copies the script itself. pip fails when its arguments match the pattern in the file `refuse`.
 PYTHON = """#!/bin/sh
 case "$2 $3" in
-"venv .venv") mkdir -p .venv/bin && cp "$0" .venv/bin/python && touch .venv/pip ;;
+"venv .venv") mkdir -p .venv/bin && cp "$0" .venv/bin/python && touch .venv/pip && echo home > .venv/pyvenv.cfg ;;
 "pip --version") test -e .venv/pip ;;
 "pip install") test -e .venv/pip && echo "$*" >> log && ! echo "$*" | grep -qE -f refuse ;;
 esac
@@ -49,6 +49,21 @@ def test_a_venv_without_pip_gets_it_and_loses_nothing(install, tmp_path):
     shutil.copy(tmp_path / "python", tmp_path / ".venv/bin/python")
     (tmp_path / ".venv/library").touch()
     assert install()[0] == 0 and (tmp_path / ".venv/library").exists()
+
+
+def test_an_interrupted_removal_is_finished(install, tmp_path):
+    assert install(refuse="--editable")[0]
+    for file in (tmp_path / ".venv").iterdir():
+        if file.is_file():
+            file.unlink()
+    (tmp_path / ".venv/bin/half-installed").touch()
+    assert install()[0] == 0 and not (tmp_path / ".venv/bin/half-installed").exists()
+
+
+def test_a_venv_whose_python_is_the_systems_is_mended_before_anything_is_installed(install, tmp_path):
+    assert install()[0] == 0
+    (tmp_path / ".venv/pyvenv.cfg").unlink()
+    assert install()[0] == 0 and (tmp_path / ".venv/pyvenv.cfg").exists()
 
 
 def test_the_cpu_build_of_torch_comes_from_pips_sources_then_its_makers_and_is_optional(install):

@@ -6,6 +6,9 @@ JOBS ?= 2
 TORCH ?= $(shell nvidia-smi -L > /dev/null 2>&1 && echo cuda || echo cpu)
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --require-virtualenv --quiet --disable-pip-version-check --constraint constraints.txt
+# The libraries are installed with --no-compile, since most of their modules are never imported. Python must then be
+# allowed to keep the bytecode of the others, or every process compiles them again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-services lint
 
@@ -30,7 +33,6 @@ lint: .venv/.dev-installed
 # A .venv whose first installation was interrupted is made again, and one that has no pip gets it.
 # The marker is outside .venv, so that it outlasts an interrupted removal. Without pyvenv.cfg, .venv's python is the
 # system's own, and pip would install into that.
-# With --no-compile, Python compiles each module on its first import, and most are never imported.
 .venv/.installed: pyproject.toml constraints.txt
 	@echo "Installing winohunt and its libraries into .venv (2 to 6 GB, once)"
 	@test ! -e .venv.unfinished || rm -rf .venv

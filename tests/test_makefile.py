@@ -66,6 +66,13 @@ def test_a_venv_whose_python_is_the_systems_is_mended_before_anything_is_install
     assert install()[0] == 0 and (tmp_path / ".venv/pyvenv.cfg").exists()
 
 
+def test_make_lets_python_keep_the_bytecode_that_the_installation_left_out(monkeypatch):
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
+    rule = "probe: ; @echo $${PYTHONDONTWRITEBYTECODE-unset}"
+    command = ["make", "--no-print-directory", "--eval", rule, "probe"]
+    assert subprocess.check_output(command, cwd=ROOT, text=True) == "unset\n"
+
+
 def test_the_cpu_build_of_torch_comes_from_pips_sources_then_its_makers_and_is_optional(install):
     def steps(**options):
         status, asked = install(**options)

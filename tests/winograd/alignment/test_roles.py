@@ -1,5 +1,6 @@
 import pytest
 
+from winohunt.winograd.alignment import roles
 from winohunt.winograd.alignment.roles import roles_of_texts
 
 
@@ -39,3 +40,16 @@ def test_a_role_is_a_question_and_a_stretch_of_the_text():
 )
 def test_denials_are_counted(text, is_negated):
     assert {role.is_negated for role in roles_of(text) if role.predicate == "win"} == {is_negated}
+
+
+def test_a_text_is_parsed_once_and_only_so_many_are_remembered(monkeypatch):
+    parsed, parse = [], roles.parse_lazily
+    monkeypatch.setattr(roles, "parse_lazily", lambda texts: parsed.extend(texts) or parse(texts))
+    monkeypatch.setattr(roles, "_RECENT", {})
+    monkeypatch.setattr(roles, "_MOST_RECENT", 2)
+    texts = ["The cat slept.", "The dog barked.", "The hen laid an egg.", "The cow ate the hay."]
+    first = roles_of_texts(texts[:1])
+    assert roles_of_texts(texts[:1]) == first and parsed == texts[:1]
+    found = roles_of_texts(texts)
+    assert sorted(parsed) == sorted(texts) and found[texts[0]] == first[texts[0]] and all(found[text] for text in texts)
+    assert len(roles._RECENT) == 2

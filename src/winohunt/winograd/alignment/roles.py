@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from winohunt.language.parser import parse_lazily
@@ -40,9 +41,19 @@ class Role:
     entity: str | None
 
 
+# Three stages label the same texts one after the other, so a process keeps the roles of its latest ones.
+_RECENT: dict[str, tuple[Role, ...]] = {}
+_MOST_RECENT = 5_000
+
+
 def roles_of_texts(texts: Iterable[str]) -> dict[str, list[Role]]:
-    distinct = sorted(set(texts), key=lambda text: (len(text), text))
-    return {text: label_roles(doc) for text, doc in zip(distinct, parse_lazily(distinct), strict=True)}
+    found = {text: _RECENT.get(text) for text in texts}
+    new = sorted((text for text, roles in found.items() if roles is None), key=lambda text: (len(text), text))
+    labelled = {text: tuple(label_roles(doc)) for text, doc in zip(new, parse_lazily(new), strict=True)}
+    if len(_RECENT) + len(labelled) > _MOST_RECENT:
+        _RECENT.clear()
+    _RECENT.update(islice(labelled.items(), _MOST_RECENT))
+    return {text: list(labelled[text] if roles is None else roles) for text, roles in found.items()}
 
 
 def label_roles(doc: "Doc") -> list[Role]:

@@ -42,7 +42,8 @@ class Bench:
                 lap = position // len(self._rows)
                 changes = {"sentence": f"It was day {lap}. {row['sentence']}", "qID": f"{lap}{row['qID']}"}
                 problems.write(json.dumps(row | changes if lap else row) + "\n")
-                scores.write(f"{position},{-1 - position % 7 / 3:.3f},-1.9\n")
+                # The file repeats a few problems, which must get the same scores each time.
+                scores.write(f"{position},{-1 - len(row['sentence']) % 7 / 3:.3f},-1.9\n")
 
     def run(self, title: str, count: int, lake: str) -> Cost:
         self.write(count)

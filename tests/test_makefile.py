@@ -47,6 +47,7 @@ def test_an_interrupted_first_installation_starts_afresh_and_a_later_one_does_no
 def test_a_venv_without_pip_gets_it_and_loses_nothing(install, tmp_path):
     (tmp_path / ".venv/bin").mkdir(parents=True)
     shutil.copy(tmp_path / "python", tmp_path / ".venv/bin/python")
+    (tmp_path / ".venv/pyvenv.cfg").write_text("home")
     (tmp_path / ".venv/library").touch()
     assert install()[0] == 0 and (tmp_path / ".venv/library").exists()
 

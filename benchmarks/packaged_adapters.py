@@ -5,7 +5,7 @@ import csv
 import pickle
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from worlds import problem_of, told, training_rows
 from winohunt.hunting.snippet import sentences
 from winohunt.language.wordnet import noun_kind
 from winohunt.models.fitted import write_trained_on
+from winohunt.models.hardware import fastest_precision
 from winohunt.models.hub import resolve_folder, resolve_model
 from winohunt.models.recipe import Recipe
 from winohunt.winograd.problems.reading import read_collection
@@ -141,9 +142,36 @@ def mixed(sets: PublicSets) -> list[Lesson]:
     ]
 
 
+def whole_groups(lessons: Iterable[Lesson], count: int) -> list[Lesson]:
+    """About `count` of the lessons, drawn so that twins stay together."""
+    lessons = list(lessons)
+    groups = sorted({lesson.group for lesson in lessons})
+    drawn = set(chance.sample(groups, len(groups) * count // len(lessons)))
+    return [lesson for lesson in lessons if lesson.group in drawn]
+
+
+def transfer(sets: PublicSets) -> list[Lesson]:
+    """A short mix of every kind, which suits a trained adapter to another NLI model of the same pretrained weights."""
+    train, debiased = sets.split().train, sets.debiased()
+    hard = [replace(row, problem=with_names_swapped(row.problem)) for row in train if row.problem in debiased]
+    lessons = whole_groups(plain(hard), 1500) + plain([row for row in train if row.problem.pronoun != BLANK])
+    for name, count in KITMUS_ROWS.items():
+        rows = read_collection(sets.data / "kitmus" / f"{name}_train.jsonl").rows[count : count + count // 4]
+        source = sets.corpus(f"{name}_train", sets.data / "kitmus" / f"{name}_train_facts.txt")
+        lessons += lessons_of(rows, settings(f'hunt.sources=["{source}"]', "hunt.queries=paper"), sets.lake)
+    gap = read_gap(sets.data)
+    return [
+        *lessons,
+        *whole_groups(gap_lessons(gap), 200),
+        *agreement_lessons(gap, 40),
+        *whole_groups(world_lessons(), 700),
+        *overturned(chance.sample(train, 150)),
+    ]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("leg", choices=["plain", "mixed", "both"], help="the lessons: WinoGrande and DPR, or the mix")
+    parser.add_argument("leg", choices=["plain", "mixed", "both", "transfer"], help="which lessons to train on")
     parser.add_argument("--out", type=Path, required=True, help="the adapter's folder; repeat a run to resume it")
     parser.add_argument("--model", default="cross-encoder/nli-deberta-v3-large")
     parser.add_argument("--start-from", type=Path, help="the folder of the leg before")
@@ -151,13 +179,15 @@ def main() -> None:
         parser.add_argument(f"--{name}", type=type(default), default=default)
     sets = PublicSets(parser)
     options, kept = sets.options, sets.options.lake / "mixed-lessons.pickle"
-    lessons = [] if options.leg == "mixed" else plain(sets.split().train)
-    if options.leg != "plain":
+    lessons = plain(sets.split().train) if options.leg in ("plain", "both") else []
+    if options.leg == "transfer":
+        lessons = transfer(sets)
+    elif options.leg != "plain":
         if not kept.exists():
             kept.write_bytes(pickle.dumps(mixed(sets)))
         lessons += pickle.loads(kept.read_bytes())
     sizes = options.epochs, options.layers, options.rank, options.rank
-    recipe = Recipe(*sizes, options.learning_rate, seed=options.seed, precision="bfloat16")
+    recipe = Recipe(*sizes, options.learning_rate, seed=options.seed, precision=fastest_precision())
     start = options.start_from and resolve_folder(options.start_from, "adapter_config.json", "adapter_")
     train_entail_adapter(lessons, resolve_model(options.model), recipe, options.out, start)
     write_trained_on(options.out, (lesson.problem.text for lesson in lessons), options.start_from)

@@ -14,7 +14,8 @@ from winohunt.lake.table import Tables
 from winohunt.pipeline.settings import load_experiment
 from winohunt.pipeline.walk import compute_tables
 from winohunt.winograd.dataset import collection_tables
-from winohunt.winograd.problems.record import SourceRow
+from winohunt.winograd.problems.reading import read_collection
+from winohunt.winograd.problems.record import Problem, SourceRow
 from winohunt.winograd.settings import Settings
 from winohunt.winograd.task import TASK
 from winohunt.winograd.training.split import Split, read_split
@@ -58,6 +59,10 @@ class PublicSets:
     def with_corpora(self) -> str:
         """The override that adds the six general corpora to the embedded one."""
         return f'hunt.sources=["embedded", "{self.corpus("general", *self.corpora, is_general=True)}"]'
+
+    def debiased(self) -> set[Problem]:
+        """WinoGrande's evaluation sets are debiased, so only these of its training problems are as hard as they are."""
+        return {row.problem for row in read_collection(self.data / "winogrande" / "train_debiased.jsonl").rows}
 
     def split(self) -> Split:
         return read_split(*([str(self.data / name) for name in names] for names in (TRAINING, EVALUATION.values())))

@@ -23,9 +23,7 @@ PRUNED |= {f"cue_{cue}": 1 for cue in ("adjective", "one_mention", "several_pred
 
 def held_out(sets: PublicSets) -> tuple[list[SourceRow], list[SourceRow]]:
     """The problems with a blank, and those with a pronoun."""
-    split = sets.split()
-    # WinoGrande's evaluation sets are debiased, so only its debiased training rows are as hard as they are.
-    debiased = {row.problem for row in read_collection(sets.data / "winogrande" / "train_debiased.jsonl").rows}
+    split, debiased = sets.split(), sets.debiased()
     pronouns = [row for row in (*split.fit, *split.choose) if row.problem.pronoun != BLANK]
     return [row for row in split.fit if row.problem in debiased], pronouns
 

@@ -17,7 +17,7 @@ from winohunt.comve.reading import read_dataset, read_examples
 from winohunt.comve.settings import PACKAGED
 from winohunt.comve.tables import ProblemRow
 from winohunt.comve.task import TASK
-from winohunt.comve.training.plans import Options, make_plan, training_rows
+from winohunt.comve.training.plans import Options, find_start, make_plan, training_rows
 from winohunt.errors import InputError
 from winohunt.lake.collections import Source
 from winohunt.lake.store import Lake
@@ -172,6 +172,9 @@ def train(
     rank: Annotated[int | None, typer.Option(min=1, help="The adapter's rank. [default: 16; lora 8]")] = None,
     folds: Annotated[int, typer.Option(min=1, help="Train the paper's k-fold ensemble of this many models.")] = 1,
     seed: Annotated[int, typer.Option(min=0, max=2**32, help="Decides the sample, the order and the start.")] = 0,
+    start_from: Annotated[
+        str | None, typer.Option(metavar="DIR", help="Go on from this `entail` model's weights, or from `packaged`.")
+    ] = None,
     format: _Format = None,
     encoding: EncodingOption = DEFAULT_ENCODING,
     as_json: JsonOption = False,
@@ -181,12 +184,13 @@ def train(
     Example: winohunt comve train train.csv --dev dev.csv --out my-model --precision bfloat16
     """
     given = read_examples(file, answers, format, encoding), read_examples(dev, dev_answers, format, encoding)
-    rows, dev_rows = training_rows(*given, limit, seed)
+    start = None if start_from is None else find_start(given[0].subtask, start_from)
+    rows, dev_rows = training_rows(*given, limit, seed, start)
     options = Options(architecture, base, epochs, batch_size, learning_rate, layers, rank, folds, precision, seed)
-    plan = make_plan(rows, options)
+    plan = make_plan(rows, options, start)
     from winohunt.comve.training.folder import train_model
 
-    card = train_model(plan, rows, dev_rows[:dev_limit], folder)
+    card = train_model(plan, rows, dev_rows[:dev_limit], folder, start)
     if as_json:
         print(json.dumps({"path": str(folder.resolve()), **card.model_dump(mode="json")}))
     else:

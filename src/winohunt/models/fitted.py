@@ -1,6 +1,6 @@
 """What `winohunt train` stores beside an adapter's weights. Imports no torch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -40,8 +40,12 @@ def write_trained_on(folder: Path, texts: Iterable[str], start: Path | None = No
 
 def count_trained_on(folder: Path, texts: Iterable[str]) -> int:
     """How many of these texts the adapter or its fit has seen."""
+    return sum(were_trained_on(folder, texts))
+
+
+def were_trained_on(folder: Path, texts: Iterable[str]) -> Iterator[bool]:
     marks = _read_marks(folder)
-    return sum(text_mark(text) in marks for text in texts)
+    return (text_mark(text) in marks for text in texts)
 
 
 def _read_marks(folder: Path) -> set[bytes]:

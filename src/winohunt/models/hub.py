@@ -11,6 +11,8 @@ from winohunt.errors import InputError, WinohuntError
 from winohunt.hashing import digest, file_sha256
 from winohunt.progress import Advance, download_bar
 
+# The one large model that the packaged pronoun reader and the packaged ComVE models share.
+LARGE_NLI = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
 PINNED = {
     "FacebookAI/roberta-large": "722cf37b1afa9454edce342e7895e588b6ff1d59",
     "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
@@ -18,7 +20,7 @@ PINNED = {
     "google-bert/bert-large-uncased": "6da4b6a26a1877e173fca3225479512db81a5e5b",
     "google-bert/bert-base-uncased": "86b5e0934494bd15c9632b12f734a8a67f723594",
     "openai-community/gpt2": "607a30d783dfa663caf39e06633721c8d4cfcd7e",
-    "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli": "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
+    LARGE_NLI: "b3546ea6b0346eb6f8d5d68b13c7dc6d0376b3d7",
     "cross-encoder/nli-deberta-v3-large": "bab4bc7178836f731dcfd18c06ca9def0a137712",
     "cross-encoder/nli-deberta-v3-small": "fa2804872c3b4bd748f38c0185cc85775361e735",
     "cross-encoder/nli-MiniLM2-L6-H768": "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d",

@@ -38,6 +38,8 @@ class Plan(BaseModel, frozen=True):
     layers: int | None = None
     rank: int | None = None
     folds: int = 1
+    # The hash of the adapter whose weights the training starts from.
+    start: str | None = None
 
     @property
     def weight_files(self) -> list[str]:
@@ -83,10 +85,13 @@ def has_model(subtask: Subtask, setting: str) -> bool:
     return setting != PACKAGED or (PACKAGED_MODELS / subtask).exists()
 
 
+def model_folder(subtask: Subtask, setting: str) -> Path:
+    return PACKAGED_MODELS / subtask if setting == PACKAGED else Path(setting).expanduser()
+
+
 def find_model(subtask: Subtask, setting: str) -> dict[str, ModelRef]:
     """Resolve a setting. "model" is the trained folder, and "base" the pretrained model under it, if it has one."""
-    key = f"models.{subtask.lower()}"
-    folder = PACKAGED_MODELS / subtask if setting == PACKAGED else Path(setting).expanduser()
+    key, folder = f"models.{subtask.lower()}", model_folder(subtask, setting)
     if not (folder / CARD_FILE).is_file():
         lack = f"no model is packaged for subtask {subtask}" if setting == PACKAGED else f"{folder} has no {CARD_FILE}"
         raise InputError(

@@ -55,7 +55,9 @@ def make_lessons(examples: Sequence[Example], seed: int) -> list[Lesson]:
     return lessons
 
 
-def train_entail(examples: Sequence[Example], base: ModelRef, recipe: Recipe, folder: Path, job: str) -> None:
+def train_entail(
+    examples: Sequence[Example], base: ModelRef, recipe: Recipe, folder: Path, job: str, start: ModelRef | None
+) -> None:
     contradiction, dtype = contradiction_place(base), getattr(torch, recipe.precision)
     tokenizer, network = load(base, AutoModelForSequenceClassification, dtype, needs_every_weight=True)
     if not is_deberta_v3(network):
@@ -63,6 +65,8 @@ def train_entail(examples: Sequence[Example], base: ModelRef, recipe: Recipe, fo
     lessons, most_tokens = make_lessons(examples, recipe.seed), window(tokenizer, network)
     encoded = [[each.ids for each in encode_texts(tokenizer, most_tokens, lesson.texts)] for lesson in lessons]
     adapter = Adapter(network, recipe, ["value_proj", "dense"])
+    if start:
+        adapter.start_from(start)
     classify = DebertaClassifier(network, dtype)
 
     def loss_of(batch: Sequence[int], _progress: float) -> torch.Tensor:

@@ -18,7 +18,7 @@ from winohunt.comve.training.writer import train_writer
 from winohunt.errors import InputError
 from winohunt.lake.store import json_bytes
 from winohunt.models.fitted import read_json, write_trained_on
-from winohunt.models.hub import resolve_model
+from winohunt.models.hub import ModelRef, resolve_model
 from winohunt.models.lora import CHECKPOINT
 from winohunt.models.recipe import Recipe
 from winohunt.terminal import note
@@ -26,7 +26,9 @@ from winohunt.terminal import note
 _UNFINISHED = "unfinished.plan"
 
 
-def train_model(plan: Plan, examples: Sequence[Example], dev: Sequence[Example], folder: Path) -> Card:
+def train_model(
+    plan: Plan, examples: Sequence[Example], dev: Sequence[Example], folder: Path, start: ModelRef | None = None
+) -> Card:
     """The card is written last, so a folder with a card is complete. The checkpoint is then deleted."""
     _claim(folder, plan)
     if (folder / CARD_FILE).exists():
@@ -36,7 +38,7 @@ def train_model(plan: Plan, examples: Sequence[Example], dev: Sequence[Example],
         options = plan.model_dump(include={field.name for field in fields(Recipe)}, exclude_none=True)
         recipe = Recipe(**options, alpha=2 * options.get("rank", 0))
         if plan.architecture == "entail":
-            train_entail(examples, base, recipe, folder, plan.data)
+            train_entail(examples, base, recipe, folder, plan.data, start)
         elif plan.architecture == "lora":
             train_ranker(examples, base, recipe, folder, plan.data)
         elif plan.architecture == "seq2seq":
@@ -46,7 +48,7 @@ def train_model(plan: Plan, examples: Sequence[Example], dev: Sequence[Example],
             for shorter, its_folder in epoch_folders(plan, folder):
                 if its_folder.exists() and not (its_folder / CARD_FILE).exists():
                     _write_card(shorter, examples, dev, its_folder)
-        _write_card(plan, examples, dev, folder)
+        _write_card(plan, examples, dev, folder, start)
     for name in (CHECKPOINT, _UNFINISHED):
         (folder / name).unlink(missing_ok=True)
     return read_card(folder)
@@ -67,9 +69,13 @@ def _claim(folder: Path, plan: Plan) -> None:
         raise InputError(f"--out {folder}: its training differs in {', '.join(changed)}; delete it or choose another")
 
 
-def _write_card(plan: Plan, examples: Sequence[Example], dev: Sequence[Example], folder: Path) -> None:
+def _write_card(
+    plan: Plan, examples: Sequence[Example], dev: Sequence[Example], folder: Path, start: ModelRef | None = None
+) -> None:
     card = _measured_card(plan, dev, folder)
-    write_trained_on(folder, (training_text(each.problem) for each in examples))
+    write_trained_on(
+        folder, (training_text(each.problem) for each in examples), Path(start.location) if start else None
+    )
     (folder / "README.md").write_text(model_card(card), encoding="utf-8")
     for weights in folder.glob("*.safetensors"):
         shutil.copymode(folder / "README.md", weights)  # safetensors lets only their owner read them

@@ -57,4 +57,5 @@ def model_card(card: Card) -> str:
 
 def _settings(plan: Plan) -> list[tuple[str, object]]:
     shown = "base", "rows", "epochs", "batch_size", "learning_rate", "precision", "seed"
-    return [(name, getattr(plan, name)) for name in (*shown, *(["folds"] if plan.folds > 1 else []))]
+    settings = [(name, getattr(plan, name)) for name in (*shown, *(["folds"] if plan.folds > 1 else []))]
+    return settings + ([("started_from", f"the trained adapter {plan.start}")] if plan.start else [])

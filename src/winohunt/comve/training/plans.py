@@ -4,14 +4,16 @@ import math
 import random
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, replace
+from pathlib import Path
 from typing import Literal
 
-from winohunt.comve.models.card import Architecture, Plan
+from winohunt.comve.models.card import CARD_FILE, Architecture, Plan, model_folder, read_card, training_text
 from winohunt.comve.reading import Example, Examples
 from winohunt.comve.tables import Subtask
 from winohunt.errors import InputError
 from winohunt.hashing import digest
-from winohunt.models.hub import model_config, resolve_model
+from winohunt.models.fitted import were_trained_on
+from winohunt.models.hub import LARGE_NLI, ModelRef, model_config, resolve_folder, resolve_model
 from winohunt.terminal import note
 
 
@@ -31,9 +33,7 @@ class Options:
     seed: int = 0
 
 
-_ENTAIL = Options(
-    "entail", "cross-encoder/nli-deberta-v3-large", epochs=1, batch_size=24, learning_rate=3e-4, layers=16, rank=16
-)
+_ENTAIL = Options("entail", LARGE_NLI, epochs=1, batch_size=24, learning_rate=3e-4, layers=16, rank=16)
 _LORA = Options("lora", "FacebookAI/roberta-large", epochs=1, batch_size=24, learning_rate=4e-4, layers=14, rank=8)
 _PAPERS = Options("bert-bigru", "google-bert/bert-base-uncased", epochs=3, batch_size=8, learning_rate=1e-5)
 # A recurrent layer starts from random weights, which BERT's rate of 1e-5 hardly moves.
@@ -51,7 +51,16 @@ _RECIPES: dict[Subtask, dict[Architecture, Options]] = {
 }
 
 
-def make_plan(examples: Sequence[Example], options: Options) -> Plan:
+def find_start(subtask: Subtask, name: str) -> ModelRef:
+    """The adapter that `--start-from` names: `packaged`, or a trained folder."""
+    folder = model_folder(subtask, name)
+    plan = read_card(folder).plan if (folder / CARD_FILE).is_file() else None
+    if plan is None or (plan.subtask, plan.architecture) != (subtask, "entail"):
+        raise InputError(f"--start-from {name}: give `packaged`, or the folder of an `entail` model for {subtask}")
+    return resolve_folder(folder, CARD_FILE, prefix="adapter_")
+
+
+def make_plan(examples: Sequence[Example], options: Options, start: ModelRef | None = None) -> Plan:
     subtask = examples[0].problem.subtask
     if subtask == "S":
         raise InputError("a model for single statements is trained on pairs; give a file of subtask A")
@@ -60,6 +69,8 @@ def make_plan(examples: Sequence[Example], options: Options) -> Plan:
         raise InputError(f"--architecture {architecture} does not fit subtask {subtask}; leave it out")
     if recipe not in (_ENTAIL, _LORA) and (options.layers or options.rank or options.precision != "float32"):
         raise InputError(f"--layers, --rank and --precision concern an adapter, which {architecture} lacks; drop them")
+    if start and recipe is not _ENTAIL:
+        raise InputError(f"--start-from goes on with an `entail` adapter, not with {architecture}; drop one of them")
     if options.folds > 1 and recipe not in (_PAPERS, _RECURRENT):
         raise InputError("--folds makes an ensemble of one of the paper's models; add --architecture bert-bigru")
     if options.folds > len(examples):
@@ -75,6 +86,7 @@ def make_plan(examples: Sequence[Example], options: Options) -> Plan:
             "base": base.location if base.is_local else base.identity,
             "base_revision": base.revision,
             "rows": len(examples),
+            "start": start and start.revision,
             "data": digest([astuple(each) for each in examples]),
         }
     )
@@ -88,8 +100,13 @@ def _default_architecture(subtask: Subtask, base: str | None) -> Architecture:
     return "entail" if is_nli else "lora"
 
 
-def training_rows(train: Examples, dev: Examples, limit: int | None, seed: int) -> tuple[list[Example], list[Example]]:
-    """The training rows and the dev rows that have answers. The former are shuffled, cut to `limit`, and not in dev."""
+def training_rows(
+    train: Examples, dev: Examples, limit: int | None, seed: int, start: ModelRef | None = None
+) -> tuple[list[Example], list[Example]]:
+    """The training rows and the dev rows that have answers. The former are shuffled, cut to `limit`, and not in dev.
+
+    The cut falls first on the rows that the adapter `start` has seen.
+    """
     if train.subtask != dev.subtask:
         raise InputError(f"--dev holds subtask {dev.subtask}, not {train.subtask}; give a file of the same subtask")
     rows, dev_rows = ([each for each in part.rows if each.is_answered] for part in (train, dev))
@@ -103,4 +120,7 @@ def training_rows(train: Examples, dev: Examples, limit: int | None, seed: int) 
     if len(kept) < len(train.rows):
         note(f"Training rows left out, since they have no answer or are in --dev: {len(train.rows) - len(kept):,}")
     random.Random(seed).shuffle(kept)
+    if start:
+        seen = were_trained_on(Path(start.location), (training_text(each.problem) for each in kept))
+        kept = [each for _, each in sorted(zip(seen, kept, strict=True), key=lambda pair: pair[0])]
     return kept[:limit], dev_rows

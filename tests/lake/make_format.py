@@ -13,6 +13,7 @@ from pathlib import Path
 from tests.pipeline.support import CHEAP, Desk
 
 from winohunt.cli import main
+from winohunt.lake import snapshots
 from winohunt.lake.rejections import read_rejections
 from winohunt.lake.store import FORMAT
 
@@ -40,6 +41,7 @@ def fill(desk):
 if __name__ == "__main__":
     archive = Path(__file__).resolve().with_name(f"format-{FORMAT}")
     os.environ["LOGNAME"] = "operator"
+    snapshots.PIECE_ROWS = 3  # so that the larger snapshots are stored in pieces
     with tempfile.TemporaryDirectory() as name, chdir(folder := Path(name).resolve()):
         fill(Desk(folder))
         for disposable in ("cache", "work", "drafts"):

@@ -54,4 +54,5 @@ def test_a_file_that_is_cut_or_changed_anywhere_counts_as_missing_until_it_is_wr
         results = Results(lake, "stage", [WORDS])
         assert results.read(["b", "c"])[1] == set()
         store(lake, ["b", "c"])
+        results.look_again()
         assert WORDS.from_arrow(results.read(["b", "c"])[0]["words"]) == rows_of("b") + rows_of("c")

@@ -51,8 +51,9 @@ def test_small_parts_give_the_same_version_and_explanations_with_repeats_across_
     assert not any(stage["missing"] for stage in desk("run", exam, *CHEAP, "--dry-run").json["stages"].values())
 
 
-def test_the_gate_finds_faults_in_a_later_part_and_across_parts(desk, small_parts):
+def test_the_gate_finds_faults_in_a_later_part_and_across_parts(desk, small_parts, monkeypatch):
     small_parts()
+    monkeypatch.setattr("winohunt.pipeline.gate.PARTS_AT_ONCE", 2)
     run = finish_stages(desk.submit(8))
     tables = dict(run.published_tables())
     positions = pa.array([0, 1, 2, 3, 4, 5, 6, 0])

@@ -10,7 +10,7 @@ from winohunt.cli.options import JsonOption, LakeOption
 from winohunt.cli.reading_options import VersionOption
 from winohunt.lake.store import Lake
 from winohunt.results.catalogue import LATEST, Catalogue
-from winohunt.results.entries import read_entries
+from winohunt.results.entries import Entries
 from winohunt.results.explainer import Explainer
 from winohunt.results.finding import find_problem
 from winohunt.results.printing import long_form
@@ -33,7 +33,7 @@ def explain(
     """
     catalogue = Catalogue(Lake(lake))
     found = catalogue.find(version)
-    entry = find_problem(read_entries(catalogue, found), " ".join(problem), is_id)
+    entry = find_problem(Entries(catalogue, found), " ".join(problem), is_id)
     (explanation,) = Explainer.of(catalogue, found).explain([entry.position])
     if as_json:
         print(json.dumps({"version": found.id, "task": found.manifest.task, **asdict(explanation)}))

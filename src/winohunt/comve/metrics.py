@@ -3,10 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from winohunt.comve.bleu import bleu
-from winohunt.comve.tables import LabelRow, PredictionRow, ProblemRow, ReasonRow, ScoreRow
+from winohunt.comve.tables import PREDICTIONS, LabelRow, PredictionRow, ProblemRow, ReasonRow, ScoreRow
 from winohunt.evaluation.answers import choose
-from winohunt.evaluation.metrics import measure_choices, share
+from winohunt.evaluation.metrics import measure_choices, share, share_where
 from winohunt.evaluation.tables import MetricRow
 
 HEADLINES = {
@@ -52,16 +55,20 @@ def measure(
 ) -> list[MetricRow]:
     if problems[0].subtask == "C":
         return list(_measure_reasons(problems, labels, predictions))
-    most_candidates = max(len(problem.candidates) for problem in problems)
+    return measure_answers(PREDICTIONS.to_arrow(predictions), max(len(problem.candidates) for problem in problems))
+
+
+def measure_answers(predictions: pa.Table, most_candidates: int) -> list[MetricRow]:
+    """The figures of a subtask in which a candidate is chosen."""
     return [*measure_choices(predictions, most_candidates), *_confusion(predictions, most_candidates)]
 
 
-def _confusion(predictions: Sequence[PredictionRow], most_candidates: int) -> Iterator[MetricRow]:
+def _confusion(predictions: pa.Table, most_candidates: int) -> Iterator[MetricRow]:
     """`confusion_1` at 0 is the share of the rows labelled 1 that were answered 0."""
-    for label in sorted({row.label for row in predictions if row.label is not None}):
-        answers = [row.answer for row in predictions if row.label == label]
+    for label in sorted(predictions["label"].drop_null().unique().to_pylist()):
+        answers = predictions.select(["label", "answer"]).filter(pc.field("label") == label)
         for place in range(most_candidates):
-            yield share(f"confusion_{label}", [answer == place for answer in answers], place)
+            yield share_where(f"confusion_{label}", answers, pc.field("answer") == place, place)
 
 
 def _measure_reasons(

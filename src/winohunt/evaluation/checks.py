@@ -20,10 +20,10 @@ def per_problem(frames: Frames, rows: "DataFrame") -> "Series":
 
 
 def prediction_checks(predictions: Table[Any]) -> tuple[Check, ...]:
-    sources = dict.fromkeys(("labels", "predictions"), _SOURCE_COLUMNS)
     marks = {"predictions": ("is_correct",), "metrics": ("metric", "value")}
     return (
-        Check(predictions, "has one row for each row of the source", _rows_without_prediction, whole=sources),
+        Check(predictions, "has one row for each row of the source", _rows_without_prediction),
+        Check(predictions, "has its positions from 0 with no gap", _past_the_end, whole={"predictions": ["position"]}),
         Check(predictions, "is_correct agrees with answer and label", _wrongly_marked),
         Check(METRICS, "accuracy agrees with the predictions", _accuracy_differs, -_ROUNDING, _ROUNDING, marks),
     )
@@ -57,8 +57,13 @@ def is_highest(predictions: Table[Any], answer: str, table: Table[Any], column: 
 
 
 def _rows_without_prediction(frames: Frames, _: object) -> "Series":
-    joined = frames["labels"].merge(frames["predictions"], "outer", indicator=True)
-    return (joined["_merge"] != "both") | ~joined["position"].isin(range(len(frames["labels"])))
+    labels, predictions = (frames[name][list(_SOURCE_COLUMNS)] for name in ("labels", "predictions"))
+    return labels.merge(predictions, "outer", indicator=True)["_merge"] != "both"
+
+
+def _past_the_end(frames: Frames, _: object) -> "Series":
+    positions = frames["predictions"]["position"]
+    return ~positions.between(0, len(positions) - 1)
 
 
 def _wrongly_marked(frames: Frames, _: object) -> "Series":

@@ -1,27 +1,16 @@
 """Metrics for any multiple-choice task. They count the rows of the source file, including repeated problems."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Protocol
+
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow.compute import field
 
 from winohunt.evaluation.statistics import calibration_bins, wilson_interval
 from winohunt.evaluation.tables import MetricRow
 
-
-class Prediction(Protocol):
-    @property
-    def problem_id(self) -> str: ...
-    @property
-    def group_id(self) -> str: ...
-    @property
-    def answer(self) -> int | None: ...
-    @property
-    def confidence(self) -> float: ...
-    @property
-    def is_tie(self) -> bool: ...
-    @property
-    def is_correct(self) -> bool | None: ...
+_NULLS = pc.CountOptions("only_null")
 
 
 def share(metric: str, outcomes: Sequence[bool], at: float | None = None) -> MetricRow:
@@ -30,6 +19,10 @@ def share(metric: str, outcomes: Sequence[bool], at: float | None = None) -> Met
 
 def share_of(metric: str, count: int, total: int, at: float | None = None) -> MetricRow:
     return MetricRow(metric, at, count / total, *wilson_interval(count, total), count, total)
+
+
+def share_where(metric: str, rows: pa.Table, condition: pc.Expression, at: float | None = None) -> MetricRow:
+    return share_of(metric, rows.filter(condition).num_rows, rows.num_rows, at)
 
 
 def in_words(row: MetricRow) -> tuple[str, str, str]:
@@ -46,28 +39,30 @@ def figure_lines(figures: Iterable[MetricRow], titles: Mapping[str, str]) -> lis
     return ["| Figure | Count | Value | 95% interval |", "|---|---|---|---|", *rows]
 
 
-def measure_choices(predictions: Sequence[Prediction], most_candidates: int) -> Iterator[MetricRow]:
+def measure_choices(predictions: pa.Table, most_candidates: int) -> Iterator[MetricRow]:
+    """`predictions` is a task's table of that name."""
     for place in range(most_candidates):
-        yield share("chosen", [row.answer == place for row in predictions], place)
-    yield share("ties", [row.is_tie for row in predictions])
-    if labelled := [row for row in predictions if row.is_correct is not None]:
-        yield share("accuracy", [bool(row.is_correct) for row in labelled])
-        groups = defaultdict(list)
-        for row in predictions:
-            groups[row.group_id].append(row.is_correct)
-        if whole := [all(group) for group in groups.values() if None not in group]:
-            yield share("group_accuracy", whole)
+        yield share_where("chosen", predictions, field("answer") == place, place)
+    yield share_where("ties", predictions, field("is_tie"))
+    labelled = predictions.select(["problem_id", "confidence", "is_correct"]).drop_null()
+    if labelled.num_rows:
+        yield share_where("accuracy", labelled, field("is_correct"))
+        groups = predictions.group_by("group_id").aggregate([("is_correct", "all"), ("is_correct", "count", _NULLS)])
+        if (whole := groups.filter(field("is_correct_count") == 0)).num_rows:
+            yield share_where("group_accuracy", whole, field("is_correct_all"))
         yield from _calibration(labelled)
 
 
-def _calibration(labelled: Sequence[Prediction]) -> Iterator[MetricRow]:
-    bins = calibration_bins([row.confidence for row in labelled], [bool(row.is_correct) for row in labelled])
+def _calibration(labelled: pa.Table) -> Iterator[MetricRow]:
+    confidences, outcomes = labelled["confidence"].to_numpy(), labelled["is_correct"].to_numpy()
+    bins = calibration_bins(confidences, outcomes)
     yield MetricRow(
         "calibration_error", None, sum(abs(right - mean * size) for mean, right, size in bins) / len(labelled)
     )
     for mean, right, size in bins:
         yield MetricRow("calibration", mean, right / size, *wilson_interval(right, size), right, size)
-    surest = sorted(labelled, key=lambda row: (-round(row.confidence, 5), row.problem_id))
+    doubts = pa.table({"doubt": -confidences.round(5), "problem_id": labelled["problem_id"]})
+    surest = outcomes[pc.sort_indices(doubts, [("doubt", "ascending"), ("problem_id", "ascending")]).to_numpy()]
     for tenths in range(1, 11):
         covered = surest[: math.ceil(len(surest) * tenths / 10)]
-        yield share("accuracy_at_coverage", [bool(row.is_correct) for row in covered], tenths / 10)
+        yield share_of("accuracy_at_coverage", int(covered.sum()), len(covered), tenths / 10)

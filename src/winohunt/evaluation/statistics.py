@@ -1,8 +1,9 @@
 """The statistics that any task's metrics use."""
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
+
+import numpy as np
 
 
 @lru_cache(maxsize=1024)
@@ -21,12 +22,8 @@ def paired_p_value(gained: int, lost: int) -> float:
     return min(1.0, 2 * float(bdtr(min(gained, lost), gained + lost, 0.5))) if gained + lost else 1.0
 
 
-def calibration_bins(confidences: Sequence[float], outcomes: Sequence[bool]) -> list[tuple[float, int, int]]:
+def calibration_bins(confidences: np.ndarray, outcomes: np.ndarray) -> list[tuple[float, int, int]]:
     """Bin confidences into tenths. Return the mean confidence, number correct and size of each non-empty bin."""
-    bins: dict[int, list[tuple[float, bool]]] = {}
-    for confidence, outcome in zip(confidences, outcomes, strict=True):
-        bins.setdefault(min(9, int(confidence * 10)), []).append((confidence, outcome))
-    return [
-        (math.fsum(each for each, _ in pairs) / len(pairs), sum(outcome for _, outcome in pairs), len(pairs))
-        for _, pairs in sorted(bins.items())
-    ]
+    tenths = np.minimum(9, np.trunc(confidences * 10))
+    bins = (np.flatnonzero(tenths == each) for each in np.unique(tenths))
+    return [(math.fsum(confidences[each]) / len(each), int(outcomes[each].sum()), len(each)) for each in bins]

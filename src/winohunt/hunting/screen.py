@@ -1,6 +1,6 @@
 """Keeps the problems themselves out of the knowledge: a text that quotes one may give away its answer."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from winohunt.hunting.snippet import sentences
@@ -11,12 +11,25 @@ from winohunt.words import WORD
 # sentences and runs than these occur in texts that owe nothing to the problem.
 SENTENCE_WORDS = 7
 RUN_WORDS = 10
+# The most problems that one `Screen` should hold. Each takes a few kilobytes.
+MOST_PROBLEMS = 20_000
+
+_WHOLE, _SENTENCE, _RUN = _REASONS = (
+    "holds 80% of a problem's words",
+    "holds 80% of the words of a problem's sentence",
+    f"repeats {RUN_WORDS} words of a problem in a row",
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Quotation:
     problem_id: str
     reason: str
+
+    @property
+    def precedence(self) -> tuple[int, str]:
+        """Of what several screens find in a text, the least by this is what one screen of all their problems finds."""
+        return _REASONS.index(self.reason), self.problem_id
 
 
 class Screen:
@@ -28,28 +41,28 @@ class Screen:
             (each, sentence)
             for each in self._ids
             for sentence in sentences(texts[each])
-            if len(distinct_words(sentence)) >= SENTENCE_WORDS and sentence != texts[each]
+            if sentence != texts[each] and len(distinct_words(sentence)) >= SENTENCE_WORDS
         ]
         self._parts = OverlapIndex(sentence for _, sentence in self._sentences)
-        self._runs = {run: each for each in reversed(self._ids) for run in _runs(texts[each])}
+        self._runs = {run: each for each in reversed(self._ids) for run in _runs(WORD.findall(texts[each].lower()))}
 
     def quotation_in(self, text: str) -> Quotation | None:
-        if held := self._whole.held_by(text):
-            return Quotation(self._ids[held[0]], "holds 80% of a problem's words")
-        if held := self._parts.held_by(text):
-            return Quotation(self._sentences[held[0]][0], "holds 80% of the words of a problem's sentence")
-        if quoted := [self._runs[run] for run in _runs(text) if run in self._runs]:
-            return Quotation(min(quoted), f"repeats {RUN_WORDS} words of a problem in a row")
+        words = WORD.findall(text.lower())
+        if held := self._whole.held_among(distinct := frozenset(words)):
+            return Quotation(self._ids[held[0]], _WHOLE)
+        if held := self._parts.held_among(distinct):
+            return Quotation(self._sentences[held[0]][0], _SENTENCE)
+        if quoted := self._runs.keys() & _runs(words):
+            return Quotation(min(map(self._runs.__getitem__, quoted)), _RUN)
         return None
 
 
 def restatement_in(text: str, problem_id: str, problem: str) -> Quotation | None:
     """The milder screen for a fact: it fails only if it restates its own problem, or just repeats a sentence of it."""
     if OverlapIndex([problem]).held_by(text):
-        return Quotation(problem_id, "holds 80% of a problem's words")
+        return Quotation(problem_id, _WHOLE)
     return Quotation(problem_id, "is a part of the problem") if text in " ".join(problem.split()) else None
 
 
-def _runs(text: str) -> list[int]:
-    words = WORD.findall(text.lower())
-    return [hash(tuple(words[start : start + RUN_WORDS])) for start in range(len(words) - RUN_WORDS + 1)]
+def _runs(words: list[str]) -> Iterator[int]:
+    return map(hash, zip(*(words[start:] for start in range(RUN_WORDS)), strict=False))

@@ -3,6 +3,7 @@
 A part is `PART_SIZE` consecutive rows of `problems`, together with every other table's rows for those problems.
 """
 
+import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -14,10 +15,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from winohunt.lake.lookup import Lookup, hashes
 from winohunt.lake.store import MemoryStore, Store, file_sha256, parquet_bytes
 from winohunt.lake.table import LazyTables, Tables
 
-PART_SIZE = 10_000
+PART_SIZE = 2_000
 # In a file's metadata, this gives the part size if each row group holds one part.
 _BY_PART = b"winohunt.part_size"
 
@@ -25,104 +27,172 @@ _BY_PART = b"winohunt.part_size"
 class Parts(LazyTables):
     """The named Parquet files of a folder. Indexing by a name reads that whole table.
 
-    A file that is not stored by parts is held in memory once a part of it is read. The source file's own tables and
-    the predictions are such files, because their rows keep the order of the source.
+    A stage's results for each problem are stored with one row group for each part. The source file's own tables and
+    the predictions keep the order of the source, so a part's rows are picked from the row groups that hold them.
     """
 
     def __init__(self, store: Store, folder: str, names: Iterable[str]) -> None:
         super().__init__(names, self.columns)
         self._store, self._folder = store, folder
-        self._split: dict[str, tuple[pa.Table, np.ndarray]] = {}
+        self._footers: dict[str, pq.FileMetaData] = {}
+        self._places: dict[str, list[np.ndarray] | None] = {}
+        self._starts: dict[str, np.ndarray] = {}
         self._last: dict[str, tuple[int, pa.Table]] = {}
 
     @staticmethod
     def of(tables: Tables) -> "Parts":
-        store = MemoryStore()
+        parts = Parts(MemoryStore(), "tables", tables)
         for name, table in tables.items():
-            store.write_bytes(f"tables/{name}.parquet", parquet_bytes(table))
-        return Parts(store, "tables", tables)
-
-    @cached_property
-    def problem_ids(self) -> pa.Array:
-        return self.columns("problems", ["problem_id"])["problem_id"].combine_chunks()
+            parts.write(name, table)
+        return parts
 
     @property
     def count(self) -> int:
-        return max(1, math.ceil(len(self.problem_ids) / PART_SIZE))
+        return max(1, math.ceil(self.row_count("problems") / PART_SIZE))
 
-    def part(self, number: int) -> Tables:
-        """Only tables with a `problem_id` column can be read from it."""
-        return LazyTables(self, partial(self._of_part, number))
+    def part(self, *numbers: int) -> Tables:
+        """One part, or several joined. Only tables with a `problem_id` column can be read from it."""
+        return LazyTables(self, lambda name: pa.concat_tables(self._of_part(name, each) for each in numbers))
 
     def parts(self) -> Iterator[Tables]:
         return map(self.part, range(self.count))
 
+    def places_of(self, problem_ids: Sequence[str]) -> np.ndarray:
+        """Each problem's row in `problems`, or -1."""
+        return self._problems.first(problem_ids)
+
     def covering(self, problem_ids: Sequence[str]) -> Tables:
         """Each table's rows for these problems."""
         wanted = pa.array(problem_ids, pa.string())
-        numbers = np.unique(pc.indices_nonzero(pc.is_in(self.problem_ids, wanted)).to_numpy() // PART_SIZE).tolist()
+        numbers = np.unique(self.places_of(problem_ids).clip(0) // PART_SIZE).tolist()
 
         def read(name: str) -> pa.Table:
-            parts = (self._of_part(number, name) for number in numbers or [0])
+            parts = (self._of_part(name, number) for number in numbers or [0])
             return pa.concat_tables(rows.filter(pc.is_in(rows["problem_id"], wanted)) for rows in parts)
 
         return LazyTables(self, read)
 
+    def fingerprint(self, name: str, number: int) -> str:
+        """Two parts of a table that have the same fingerprint have the same rows."""
+        if self._places_by_part(name) is not None:
+            return hashlib.sha256(parquet_bytes(self._of_part(name, number))).hexdigest()
+        group, found = self._footer(name).row_group(number), hashlib.sha256()
+        with self._store.open(self._path(name)) as file:
+            for column in map(group.column, range(group.num_columns if group.num_rows else 0)):
+                start = column.dictionary_page_offset if column.has_dictionary_page else column.data_page_offset
+                found.update(file.read_at(column.total_compressed_size, start))
+        return found.hexdigest()
+
     def columns(self, name: str, columns: Sequence[str] | None = None) -> pa.Table:
         with self._file(name) as file:
             return file.read(columns).replace_schema_metadata()
+
+    def row_groups(self, name: str, columns: Sequence[str] | None = None) -> Iterator[pa.Table]:
+        with self._file(name) as file:
+            for number in range(file.num_row_groups):
+                yield file.read_row_group(number, columns).replace_schema_metadata()
+
+    def take(self, name: str, places: np.ndarray) -> pa.Table:
+        """The rows at these rising places. Only the row groups that hold them are read."""
+        if name not in self._starts:
+            footer = self._footer(name)
+            sizes = [footer.row_group(each).num_rows for each in range(footer.num_row_groups)]
+            self._starts[name] = np.cumsum([0, *sizes])
+        groups = self._starts[name].searchsorted(places, "right") - 1
+        taken = [
+            self._row_group(name, number).take(places[groups == number] - self._starts[name][number])
+            for number in np.unique(groups).tolist()
+        ]
+        return pa.concat_tables(taken or [self.schema(name).remove_metadata().empty_table()])
 
     def schema(self, name: str) -> pa.Schema:
         with self._file(name) as file:
             return file.schema_arrow
 
     def row_count(self, name: str) -> int:
-        with self._file(name) as file:
-            return int(file.metadata.num_rows)
+        return int(self._footer(name).num_rows)
 
     def sha256(self, name: str) -> str:
         return file_sha256(self._store, self._path(name))
 
     def copy(self, name: str, sink: BinaryIO, change: Callable[[pa.Table], pa.Table]) -> None:
         """Write the table to `sink` in the same row groups, each passed through `change`."""
-        with self._file(name) as file:
-            schema = change(file.schema_arrow.empty_table()).schema.with_metadata(file.schema_arrow.metadata or {})
-            with _row_groups(sink, schema) as add:
-                for number in range(file.num_row_groups):
-                    add(change(file.read_row_group(number)))
+        schema = self.schema(name)
+        with _row_groups(sink, change(schema.empty_table()).schema.with_metadata(schema.metadata or {})) as add:
+            for rows in self.row_groups(name):
+                add(change(rows))
 
     @contextmanager
     def writing(self, name: str, schema: pa.Schema) -> Iterator[Callable[[pa.Table], None]]:
         """Gives a function that must be called with the rows of each part in turn."""
         marked = schema.with_metadata({_BY_PART: str(PART_SIZE)}) if self.count > 1 else schema
-        with self._store.writing(self._path(name)) as sink, _row_groups(sink, marked) as add:
+        with self._replacing(name) as sink, _row_groups(sink, marked) as add:
             yield add
 
-    def write(self, name: str, table: pa.Table) -> None:
-        self._store.write_bytes(self._path(name), parquet_bytes(table))
+    @contextmanager
+    def appending(self, name: str, schema: pa.Schema) -> Iterator[Callable[[pa.Table], None]]:
+        """Gives a function that adds any rows to the table's end."""
 
-    def _of_part(self, number: int, name: str) -> pa.Table:
+        def append(add: Callable[[pa.Table], None], rows: pa.Table) -> None:
+            for start in range(0, rows.num_rows, PART_SIZE):
+                add(rows.slice(start, PART_SIZE))
+
+        with self._replacing(name) as sink, _row_groups(sink, schema) as add:
+            yield partial(append, add)
+
+    def write(self, name: str, table: pa.Table) -> None:
+        with self.appending(name, table.schema) as append:
+            append(table)
+
+    @cached_property
+    def _problems(self) -> Lookup:
+        return Lookup(map(hashes, self._ids("problems")))
+
+    def _ids(self, name: str) -> Iterator[list[str]]:
+        return (rows["problem_id"].to_pylist() for rows in self.row_groups(name, ["problem_id"]))
+
+    def _of_part(self, name: str, number: int) -> pa.Table:
+        places = self._places_by_part(name)
+        return self._row_group(name, number) if places is None else self.take(name, places[number])
+
+    def _places_by_part(self, name: str) -> list[np.ndarray] | None:
+        """The places of each part's rows, or None if the file has one row group for each part."""
+        if name not in self._places:
+            size = (self.schema(name).metadata or {}).get(_BY_PART, 0)
+            if self._footer(name).num_row_groups == self.count and (int(size) == PART_SIZE or self.count == 1):
+                self._places[name] = None
+            else:
+                # A row of an unknown problem goes to the first part, where the gate finds it.
+                places = np.concatenate([self.places_of([]), *map(self.places_of, self._ids(name))])
+                numbers = places.clip(0) // PART_SIZE
+                ends = np.bincount(numbers, minlength=self.count).cumsum()
+                self._places[name] = np.split(numbers.argsort(kind="stable"), ends[:-1])
+        return self._places[name]
+
+    def _row_group(self, name: str, number: int) -> pa.Table:
         if self._last.get(name, (None,))[0] != number:
             self._last.pop(name, None)
-            self._last[name] = number, self[name] if self.count == 1 else self._read_part(number, name)
+            with self._file(name) as file:
+                self._last[name] = number, file.read_row_group(number).replace_schema_metadata()
         return self._last[name][1]
 
-    def _read_part(self, number: int, name: str) -> pa.Table:
-        if name not in self._split:
-            with self._file(name) as file:
-                size = (file.schema_arrow.metadata or {}).get(_BY_PART, 0)
-                if int(size) == PART_SIZE and file.num_row_groups == self.count:
-                    return file.read_row_group(number).replace_schema_metadata()
-            # A row of an unknown problem goes to the first part, where the gate finds it.
-            places = pc.index_in((table := self[name])["problem_id"], self.problem_ids).fill_null(0)
-            self._split[name] = table, places.to_numpy() // PART_SIZE
-        table, numbers = self._split[name]
-        return table.filter(pa.array(numbers == number))
+    def _footer(self, name: str) -> pq.FileMetaData:
+        if name not in self._footers:
+            with self._store.open(self._path(name)) as file:
+                self._footers[name] = pq.read_metadata(file)
+        return self._footers[name]
 
     @contextmanager
     def _file(self, name: str) -> Iterator[pq.ParquetFile]:
         with self._store.open(self._path(name)) as file:
-            yield pq.ParquetFile(file)
+            yield pq.ParquetFile(file, metadata=self._footer(name))
+
+    @contextmanager
+    def _replacing(self, name: str) -> Iterator[BinaryIO]:
+        with self._store.writing(self._path(name)) as sink:
+            yield sink
+        for known in (self._footers, self._places, self._starts, self._last):
+            known.pop(name, None)
 
     def _path(self, name: str) -> str:
         return f"{self._folder}/{name}.parquet"

@@ -1,7 +1,7 @@
 """Immutable inputs: Parquet files named by their hash, and the named collections made of them."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 
 import pyarrow as pa
@@ -9,8 +9,11 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from winohunt.errors import WinohuntError
-from winohunt.lake.store import Lake, parquet_bytes
-from winohunt.lake.table import Tables
+from winohunt.lake.store import PIECES_FORMAT, Lake, parquet_bytes
+from winohunt.lake.table import LazyTables, Tables
+
+PIECE_ROWS = 10_000
+_PIECES = "winohunt.pieces"
 
 
 class Snapshot(BaseModel, frozen=True):
@@ -42,16 +45,34 @@ def store_blob(lake: Lake, table: pa.Table) -> str:
 
 
 def read_blob(lake: Lake, name: str) -> pa.Table:
+    return pa.concat_tables(blob_pieces(lake, name))
+
+
+def blob_pieces(lake: Lake, name: str) -> Iterator[pa.Table]:
+    """The table's rows in one piece or more."""
     path = f"snapshots/{name}.parquet"
     content = lake.read_bytes(path)
     if blob_name(content) != name:
         raise WinohuntError(f"{lake.address(path)} is damaged; add its source file to the lake again")
-    return pq.ParquetFile(pa.BufferReader(content)).read()
+    table = pq.ParquetFile(pa.BufferReader(content)).read()
+    if table.column_names == [_PIECES]:
+        yield from (read_blob(lake, each) for each in table[_PIECES].to_pylist())
+    else:
+        yield table
 
 
 def store_blobs(lake: Lake, tables: Tables) -> dict[str, str]:
-    return {name: store_blob(lake, table) for name, table in tables.items()}
+    return {name: _store_in_pieces(lake, table) for name, table in tables.items()}
 
 
 def read_blobs(lake: Lake, blobs: Mapping[str, str]) -> Tables:
-    return {name: read_blob(lake, blob) for name, blob in blobs.items()}
+    return LazyTables(blobs, lambda name: read_blob(lake, blobs[name]))
+
+
+def _store_in_pieces(lake: Lake, table: pa.Table) -> str:
+    """A long table's blob only lists the blobs of its pieces, so a table that has grown shares most of them."""
+    if table.num_rows <= PIECE_ROWS:
+        return store_blob(lake, table)
+    lake.create(PIECES_FORMAT)
+    pieces = [store_blob(lake, table.slice(start, PIECE_ROWS)) for start in range(0, table.num_rows, PIECE_ROWS)]
+    return store_blob(lake, pa.table({_PIECES: pieces}))

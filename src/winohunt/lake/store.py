@@ -23,7 +23,9 @@ from pydantic import BaseModel, ValidationError
 from winohunt.errors import InputError, WinohuntError
 from winohunt.lake.lease import lease
 
-FORMAT = 1
+# A lake has the lowest format that can describe it, so that an earlier release opens it for as long as it can.
+FIRST_FORMAT, PIECES_FORMAT = 1, 2
+FORMAT = PIECES_FORMAT
 M = TypeVar("M", bound=BaseModel)
 # A file's bytes, or a function that writes them to a file which it may also read back.
 Content = bytes | Callable[[BinaryIO], object]
@@ -58,14 +60,14 @@ class Lake:
             self._files, self._root = _s3(self.location), self.location.removeprefix("s3://")
         else:
             raise InputError(f"{location}: a lake is a folder or an s3:// address; choose another --lake")
-        if self.exists("lake.json") and (found := self.read_model("lake.json", _Marker).format) > FORMAT:
+        if (found := self._format()) > FORMAT:
             raise InputError(
                 f"{location}: the lake has format {found}, but this release reads {FORMAT}; upgrade winohunt"
             )
 
-    def create(self) -> None:
-        if not self.exists("lake.json"):
-            self.write_model("lake.json", _Marker(format=FORMAT))
+    def create(self, least_format: int = FIRST_FORMAT) -> None:
+        if self._format() < least_format:
+            self.write_model("lake.json", _Marker(format=least_format))
 
     def address(self, path: str) -> str:
         """The full path or S3 address of `path`, for a user, pandas or DuckDB."""
@@ -162,6 +164,9 @@ class Lake:
     def lock(self) -> AbstractContextManager[object]:
         """The lake-wide lock, for a write that depends on an earlier read. It is not re-entrant."""
         return FileLock(self._full(".lock")) if self.is_local else lease(self._files, self._full("locks"))
+
+    def _format(self) -> int:
+        return self.read_model("lake.json", _Marker).format if self.exists("lake.json") else 0
 
     def _remove(self, path: str) -> None:
         with suppress(FileNotFoundError):

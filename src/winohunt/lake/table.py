@@ -61,6 +61,7 @@ class Table(Generic[R]):
         hints = get_type_hints(record, include_extras=True)
         self.columns = tuple(_column(field.name, hints[field.name]) for field in fields(record))  # type: ignore[arg-type]
         self.schema = pa.schema([pa.field(column.name, column.type) for column in self.columns])
+        self.is_by_problem = "problem_id" in self.schema.names
 
     def to_arrow(self, rows: Iterable[R]) -> pa.Table:
         rows = list(rows)
@@ -74,6 +75,11 @@ class Table(Generic[R]):
             if column.is_nullable and column.name not in table.column_names:
                 table = table.append_column(column.name, pa.nulls(table.num_rows, column.type))
         return table
+
+    def records(self, table: pa.Table) -> Iterator[R]:
+        """As `from_arrow`, with only a few records in memory at once."""
+        for start in range(0, table.num_rows, 1000):
+            yield from self.from_arrow(table.slice(start, 1000))
 
     def from_arrow(self, table: pa.Table) -> list[R]:
         table = self.upgraded(table)

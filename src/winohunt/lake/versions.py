@@ -12,7 +12,7 @@ from pydantic import BaseModel, JsonValue
 
 from winohunt.lake.history import Entry, History
 from winohunt.lake.parts import Parts
-from winohunt.lake.store import FORMAT, Content, Lake, file_sha256, json_bytes
+from winohunt.lake.store import FIRST_FORMAT, Content, Lake, file_sha256, json_bytes
 
 MANIFEST = "manifest.json"
 VALIDATION = "validation.json"
@@ -52,7 +52,7 @@ class Provenance(BaseModel, frozen=True):
 
 
 class Manifest(Provenance, frozen=True):
-    format: int = FORMAT
+    format: int = FIRST_FORMAT
     version: str
     tables: dict[str, TableFile]
 

@@ -30,7 +30,9 @@ class OverlapIndex:
 
     def held_by(self, text: str) -> list[int]:
         """The sorted indexes of the texts that have enough of their words in `text`."""
-        words = distinct_words(text)
+        return self.held_among(distinct_words(text))
+
+    def held_among(self, words: frozenset[str]) -> list[int]:
         suspects: set[int] = set()
         for word in self._by_pair.keys() & words:
             partners = self._by_pair[word]

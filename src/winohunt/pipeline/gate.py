@@ -2,11 +2,12 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import great_expectations as gx
 import great_expectations.expectations as expect
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from great_expectations.data_context.types.base import (
@@ -17,30 +18,43 @@ from great_expectations.data_context.types.base import (
 from great_expectations.execution_engine import pandas_execution_engine
 from pydantic import BaseModel
 
+from winohunt.lake import parts
 from winohunt.lake.parts import Parts
 from winohunt.lake.table import Table, Tables
 from winohunt.lake.versions import CheckResult, Validation
 from winohunt.pipeline.graph import Check
+from winohunt.pipeline.passed_parts import PassedParts
 from winohunt.pipeline.task import Task
 
 Suite = Mapping[str, expect.Expectation]
 Frames = Mapping[str, pd.DataFrame]
 _ID = "problem_id"
+# Great Expectations takes seconds to run its suites, however few the rows.
+PARTS_AT_ONCE = 5
 
 
-def check_tables(task: Task[Any], tables: Parts, settings: BaseModel) -> Validation:
-    """Check every row, a part of the collection at a time. A check's detail is that of the first part that fails it."""
+def check_tables(task: Task[Any], tables: Parts, settings: BaseModel, passed: PassedParts | None = None) -> Validation:
+    """Check every row, a few parts at a time. A check's detail is that of the first parts that fail it."""
     declared = task.published.values()
     found = [_has_its_schema(table, tables.schema(table.name) if table.name in tables else None) for table in declared]
     results = {(each.table, each.check): each for each in found}
-    if all(each.success for each in found):
+
+    def take(checks: Iterable[CheckResult], place: str = "") -> bool:
+        checks = list(checks)
+        for each in checks:
+            if (key := (each.table, each.check)) not in results or results[key].success:
+                results[key] = each if each.success else each.model_copy(update={"detail": each.detail + place})
+        return all(each.success for each in checks)
+
+    if take(found):
         checker = _Checker()
-        results |= {(each.table, each.check): each for each in _check_whole(checker, task, tables, settings)}
-        for number, part in enumerate(tables.parts(), 1):
-            place = f", in part {number} of {tables.count}" * (tables.count > 1)
-            for each in _check_part(checker, task, part, settings):
-                if (key := (each.table, each.check)) not in results or results[key].success:
-                    results[key] = each if each.success else each.model_copy(update={"detail": each.detail + place})
+        take(_check_whole(checker, task, tables, settings))
+        due = passed.others() if passed else list(range(tables.count))
+        for numbers in (due[start : start + PARTS_AT_ONCE] for start in range(0, len(due), PARTS_AT_ONCE)):
+            place = f", in part {' or '.join(str(each + 1) for each in numbers)} of {tables.count}"
+            checks = _check_part(checker, task, tables.part(*numbers), settings)
+            if take(checks, place * (len(numbers) < tables.count)) and passed:
+                passed.add(numbers)
     return Validation(success=all(each.success for each in results.values()), checks=list(results.values()))
 
 
@@ -54,29 +68,28 @@ def _check_whole(checker: "_Checker", task: Task[Any], tables: Parts, settings: 
         name, suite = table.name, dict[str, expect.Expectation]()
         if not table.may_be_empty:  # the checks of rows all pass on an empty table
             suite["is not empty"] = expect.ExpectTableRowCountToBeBetween(min_value=1)
-        if not _is_in_parts(table):
-            yield from checker.run(name, _frame(tables[name]), suite | _unique(table) | dict(_of_rows(table)))
-        elif _ID not in table.key:
+        if _ID not in table.key:
             yield from checker.run(name, frames({name: table.key})[name], suite | _unique(table))
         elif suite:
             yield from checker.run(name, pd.DataFrame({"row": range(min(1, tables.row_count(name)))}), suite)
+        if not table.is_by_problem:
+            count, size = tables.row_count(name), 10 * PARTS_AT_ONCE * parts.PART_SIZE
+            for start in range(0, max(1, count), size):
+                rows = tables.take(name, np.arange(start, min(count, start + size)))
+                yield from checker.run(name, _frame(rows), dict(_of_rows(table)))
         for target in (each for each in table.references if _ID not in each.key):
             yield checker.references(frames({name: target.key, target.name: target.key}), table, target)
     yield from (checker.measure(check, frames(check.whole), settings) for check in task.checks if check.whole)
 
 
 def _check_part(checker: "_Checker", task: Task[Any], part: Tables, settings: BaseModel) -> Iterator[CheckResult]:
-    declared = list(filter(_is_in_parts, task.published.values()))
+    declared = [table for table in task.published.values() if table.is_by_problem]
     frames = {table.name: _frame(part[table.name]) for table in declared}
     for table in declared:
         suite = {**(_unique(table) if _ID in table.key else {}), **dict(_of_rows(table))}
         yield from checker.run(table.name, frames[table.name], suite)
         yield from (checker.references(frames, table, target) for target in table.references if _ID in target.key)
     yield from (checker.measure(check, frames, settings) for check in task.checks if not check.whole)
-
-
-def _is_in_parts(table: Table[Any]) -> bool:
-    return _ID in table.schema.names
 
 
 def _frame(table: pa.Table) -> pd.DataFrame:

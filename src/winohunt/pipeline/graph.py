@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from pydantic import BaseModel
 
+from winohunt.lake.memos import Memos
 from winohunt.lake.parts import Parts
 from winohunt.lake.store import Lake
 from winohunt.lake.table import Table, Tables
@@ -80,6 +81,13 @@ class Stage(Generic[S]):
 
 class CollectionStage(Stage[S], ABC):
     """A stage with one result for the whole collection."""
+
+    # Notes from earlier runs of this stage, by which `compute` can pass over the parts that have not changed.
+    memos: Memos
+
+    def memo_keys(self, tables: Parts) -> Iterable[str]:
+        """The keys of the memos that a later run can use, and that `prune` should therefore keep."""
+        return ()
 
     @abstractmethod
     def compute(self, tables: Parts) -> Iterable[object]:

@@ -1,14 +1,18 @@
 """Keys a stage's results by what made them, and computes the missing ones."""
 
 import hashlib
+from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from winohunt.hashing import digest
+from winohunt.lake import parts
+from winohunt.lake.memos import Memos
 from winohunt.lake.parts import Parts
 from winohunt.lake.results import Results
 from winohunt.lake.store import Store
@@ -16,51 +20,73 @@ from winohunt.lake.table import Table, Tables
 from winohunt.pipeline.graph import Case, CollectionStage, ProblemStage, SnapshotStage, Stage
 
 WHOLE_COLLECTION = ""
+# The key of each problem, by its id.
+Keys = Mapping[str, str]
 
 
-class KeyedStage:
-    """A stage, the tables that it reads and its cache. A `CollectionStage`'s result has the id `WHOLE_COLLECTION`."""
+class Keyed(ABC):
+    """A stage, the tables that it reads and its cache."""
 
-    def __init__(self, stage: Stage[Any], tables: Parts, store: Store, run_id: str) -> None:
-        self._stage, self._tables, self._run_id = stage, tables, run_id
+    def __init__(self, stage: Stage[Any], tables: Parts, store: Store) -> None:
+        self._tables = tables
         models = {role: model.identity for role, model in stage.models().items()}
         shape = [(table.name, table.schema.names) for table in stage.writes]
         self.folder = f"{stage.name}/{digest(stage.version, shape, models, stage.resources)}"
         # The first stage's tables are already in the snapshot, so its results record only that it was read.
         self.cached_tables = () if isinstance(stage, SnapshotStage) else stage.writes
-        self._results = Results(store, self.folder, self.cached_tables)
-        self._survey = stage.survey(tables) if isinstance(stage, ProblemStage) else None
+        self._results, self._memos = Results(store, self.folder, self.cached_tables), Memos(store, self.folder)
+        survey = stage.survey(tables) if isinstance(stage, ProblemStage) else None
+        self._base = digest(self.folder, stage.key_settings(), survey, length=32)
 
-    def keys_by_part(self) -> Iterator[dict[str, str]]:
-        """For each part of the collection, its problems' keys in their order."""
-        base = digest(self.folder, self._stage.key_settings(), self._survey, length=32)
-        if isinstance(self._stage, ProblemStage):
-            yield from (self._keys_of(part, base) for part in self._tables.parts())
-        else:
-            contents = {name: self._tables.sha256(name) for name in self._tables}
-            yield {WHOLE_COLLECTION: digest(base, contents, length=32)}
+    def look_again(self) -> None:
+        """Take notice of what other processes have stored."""
+        self._results.look_again()
+        self._memos.look_again()
 
-    def _keys_of(self, part: Tables, base: str) -> dict[str, str]:
-        # The problem's id is part of the key, because two problems with no rows to read still need separate results.
-        hashes = {each: hashlib.sha256(f"{base}{each}".encode()) for each in part["problems"]["problem_id"].to_pylist()}
-        for place, table in enumerate(self._stage.reads):
-            for batch in part[table.name].to_batches(max_chunksize=50_000):
-                columns = batch.to_pydict()
-                for problem_id, row in zip(columns["problem_id"], zip(*columns.values(), strict=True), strict=True):
-                    hashes[problem_id].update(f"{place}{row!a}".encode())
-        return {problem_id: each.hexdigest()[:32] for problem_id, each in hashes.items()}
+    @abstractmethod
+    def keys_by_part(self, is_noted: bool = False) -> Iterator[Keys]:
+        """For each part, its problems' keys in their order. Only with `is_noted` may this write to the cache."""
 
-    def missing(self, keys: Mapping[str, str]) -> dict[str, str]:
+    @abstractmethod
+    def missing(self, keys: Keys) -> Keys: ...
+
+    @abstractmethod
+    def compute(self, keys: Keys) -> None:
+        """Compute these keys and store them as one shard."""
+
+    @abstractmethod
+    def read(self, keys: Keys) -> tuple[Iterable[Tables], Keys]:
+        """The stage's tables from the cache, in pieces, and the keys that were missing or damaged there."""
+
+    @abstractmethod
+    def files(self, keys: Keys, part: int) -> list[str]:
+        """The cache files that hold this part's keys."""
+
+
+class KeyedProblems(Keyed):
+    """Hashing every row is slow, so a memo keeps the keys of each part of a large collection under its fingerprint."""
+
+    def __init__(self, stage: ProblemStage[Any], tables: Parts, store: Store, run_id: str) -> None:
+        super().__init__(stage, tables, store)
+        self._stage, self._run_id = stage, run_id
+        self._memo_keys: dict[int, str] = {}
+
+    def keys_by_part(self, is_noted: bool = False) -> Iterator[Keys]:
+        for number, part in enumerate(self._tables.parts()):
+            ids = part["problems"]["problem_id"].to_pylist()
+            keys = self._memos.get(self._memo_key(number)) if self._has_memo(number) else None
+            if keys is None:
+                keys = self._keys_of(ids, part)
+                if is_noted and self._has_memo(number):
+                    self._memos.put({self._memo_key(number): keys})
+            yield dict(zip(ids, keys, strict=True))
+
+    def missing(self, keys: Keys) -> Keys:
         known = self._results.known(self._either(keys))
         return {each: key for each, key in keys.items() if key not in known and self._for_this_run(key) not in known}
 
-    def compute(self, keys: Mapping[str, str]) -> None:
-        """Compute these keys and store them as one shard."""
+    def compute(self, keys: Keys) -> None:
         if not keys:
-            return
-        if not isinstance(self._stage, ProblemStage):
-            records = self._stage.compute(self._tables) if isinstance(self._stage, CollectionStage) else ()
-            self._results.write(list(keys.values()), list(keys), [list(records)])
             return
         covering = self._tables.covering(list(keys))
         tables = {table.name: covering[table.name] for table in self._stage.reads}
@@ -71,22 +97,91 @@ class KeyedStage:
         stored = [key if self._stage.is_reusable(rows[each]) else self._for_this_run(key) for each, key in keys.items()]
         self._results.write(stored, list(keys), [rows[each] for each in keys])
 
-    def read(self, keys: Mapping[str, str]) -> tuple[Tables, dict[str, str]]:
-        """The stage's tables from the cache, and the keys that were missing or damaged there."""
+    def read(self, keys: Keys) -> tuple[Iterable[Tables], Keys]:
         known = self._results.known(list(map(self._for_this_run, keys.values())))
         stored = {each: run_key if (run_key := self._for_this_run(key)) in known else key for each, key in keys.items()}
         tables, found = self._results.read(list(stored.values()))
-        return tables, {each: keys[each] for each, key in stored.items() if key not in found}
+        return [tables], {each: keys[each] for each, key in stored.items() if key not in found}
 
-    def files(self, keys: Mapping[str, str]) -> list[str]:
-        """The cache files that hold these keys."""
-        return self._results.files(self._either(keys))
+    def files(self, keys: Keys, part: int) -> list[str]:
+        memos = self._memos.files([self._memo_key(part)]) if self._has_memo(part) else []
+        return self._results.files(self._either(keys)) + memos
 
-    def _either(self, keys: Mapping[str, str]) -> list[str]:
+    def _keys_of(self, ids: Sequence[str], part: Tables) -> list[str]:
+        # The problem's id is part of the key, because two problems with no rows to read still need separate results.
+        hashes = {each: hashlib.sha256(f"{self._base}{each}".encode()) for each in ids}
+        for place, table in enumerate(self._stage.reads):
+            for batch in part[table.name].to_batches(max_chunksize=50_000):
+                columns = batch.to_pydict()
+                for problem_id, row in zip(columns["problem_id"], zip(*columns.values(), strict=True), strict=True):
+                    hashes[problem_id].update(f"{place}{row!a}".encode())
+        return [hashes[each].hexdigest()[:32] for each in ids]
+
+    def _has_memo(self, part: int) -> bool:
+        """The last part is the one that changes as a collection grows."""
+        return part < self._tables.count - 1
+
+    def _memo_key(self, part: int) -> str:
+        if part not in self._memo_keys:
+            names = dict.fromkeys(["problems", *(table.name for table in self._stage.reads)])
+            prints = [(name, self._tables.fingerprint(name, part)) for name in names]
+            self._memo_keys[part] = digest(self._base, prints, length=32)
+        return self._memo_keys[part]
+
+    def _either(self, keys: Keys) -> list[str]:
         return [*keys.values(), *map(self._for_this_run, keys.values())]
 
     def _for_this_run(self, key: str) -> str:
         return f"{key}-{self._run_id}"
+
+
+class KeyedWhole(Keyed):
+    """A stage with one result, whose id is `WHOLE_COLLECTION`.
+
+    A long result is stored in pieces, which a memo lists. The result for a grown collection shares most of them.
+    """
+
+    def __init__(self, stage: Stage[Any], tables: Parts, store: Store) -> None:
+        super().__init__(stage, tables, store)
+        self._stage = stage
+        if isinstance(stage, CollectionStage):
+            stage.memos = self._memos
+
+    def keys_by_part(self, is_noted: bool = False) -> Iterator[Keys]:
+        contents = {name: self._tables.sha256(name) for name in self._tables}
+        yield {WHOLE_COLLECTION: digest(self._base, contents, length=32)}
+
+    def missing(self, keys: Keys) -> Keys:
+        return {} if self._results.known(keys.values()) or self._memos.known(keys.values()) else keys
+
+    def compute(self, keys: Keys) -> None:
+        if not keys:
+            return
+        records = iter(self._stage.compute(self._tables) if isinstance(self._stage, CollectionStage) else ())
+        pieces = iter(lambda: list(islice(records, parts.PART_SIZE)), [])
+        if len(first := list(islice(pieces, 2))) < 2:
+            self._results.write([keys[WHOLE_COLLECTION]], [WHOLE_COLLECTION], first or [[]])
+        else:
+            paths = [self._results.write(["piece"], [WHOLE_COLLECTION], [each]) for each in chain(first, pieces)]
+            self._memos.put({keys[WHOLE_COLLECTION]: paths})
+
+    def read(self, keys: Keys) -> tuple[Iterable[Tables], Keys]:
+        tables, found = self._results.read([keys[WHOLE_COLLECTION]])
+        paths = None if found else self._memos.get(keys[WHOLE_COLLECTION])
+        if paths and (pieces := self._results.read_files(paths)):
+            return pieces, {}
+        return [tables], {} if found else keys
+
+    def files(self, keys: Keys, part: int) -> list[str]:
+        key = keys[WHOLE_COLLECTION]
+        noted = self._stage.memo_keys(self._tables) if isinstance(self._stage, CollectionStage) else []
+        return [*self._results.files([key]), *self._memos.files([key, *noted]), *(self._memos.get(key) or ())]
+
+
+def keyed_stage(stage: Stage[Any], tables: Parts, store: Store, run_id: str) -> Keyed:
+    if isinstance(stage, ProblemStage):
+        return KeyedProblems(stage, tables, store, run_id)
+    return KeyedWhole(stage, tables, store)
 
 
 def cases_of(read: Iterable[Table[Any]], tables: Tables, problem_ids: Sequence[str]) -> list[Case]:

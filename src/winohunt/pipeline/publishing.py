@@ -12,7 +12,8 @@ from winohunt.lake.runs import RunRecord
 from winohunt.lake.store import Lake, file_sha256, json_bytes
 from winohunt.lake.versions import REJECTED, VALIDATION, Latest, Provenance, Validation
 from winohunt.pipeline.job import Job
-from winohunt.pipeline.regression import PREDICTIONS, check_regression
+from winohunt.pipeline.passed_parts import PassedParts
+from winohunt.pipeline.regression import check_regression
 from winohunt.pipeline.run import Run
 from winohunt.pipeline.task import task_named
 from winohunt.terminal import note
@@ -41,7 +42,7 @@ def validate(run: Run) -> None:
         version, provenance = identify(run)
         validation = _validation(run, version)
         broken = [check for check in validation.checks if not check.success]
-        regression = Regression() if broken else check_regression(lake, job, run[PREDICTIONS])
+        regression = Regression() if broken else check_regression(lake, job, run.published_tables())
         if not broken and not regression.failed:
             lake.write_model(f"{run.folder}/{_PASSED}", validation)
             note(f"{'validate':<12} {len(validation.checks) + len(regression.checks):>7,} checks passed")
@@ -109,14 +110,19 @@ def provenance_of(job: Job, crawled: Mapping[str, str]) -> Provenance:
 
 def _validation(run: Run, version: str) -> Validation:
     """Check the run's tables. If the version is already published, verify its files and reuse its stored result."""
+    tables = run.published_tables()
+    passed = PassedParts(run.lake, run.task, tables, run.setup.settings)
     if versions.is_published(run.lake, version):
         if damaged := versions.damaged_tables(run.lake, version):
             folder = run.lake.address(f"versions/{version}")
             raise WinohuntError(f"{', '.join(damaged)} changed in {folder}; delete that folder and run again")
+        run.note_needs("validate", passed.files())
         return run.lake.read_model(f"versions/{version}/{VALIDATION}", Validation)
     from winohunt.pipeline.gate import check_tables
 
-    return check_tables(run.task, run.published_tables(), run.setup.settings)
+    validation = check_tables(run.task, tables, run.setup.settings, passed)
+    run.note_needs("validate", passed.files() if validation.success else [])
+    return validation
 
 
 def _reject(run: Run, provenance: Provenance, validation: Validation, rejection: Rejection) -> str:

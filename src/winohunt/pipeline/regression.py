@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from winohunt.lake import versions
 from winohunt.lake.history import History
+from winohunt.lake.parts import Parts
 from winohunt.lake.rejections import Regression
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import CheckResult
@@ -17,7 +18,7 @@ from winohunt.terminal import warn
 PREDICTIONS = "predictions"
 
 
-def check_regression(lake: Lake, job: Job, predictions: pa.Table) -> Regression:
+def check_regression(lake: Lake, job: Job, tables: Parts) -> Regression:
     """Compare with the published version of the newest snapshot that is not newer than the job's snapshot."""
     history = History(lake, job.snapshot.collection, job.experiment)
     for entry in history.newest_first(versions.PUBLISHED, job.snapshot.as_of):
@@ -30,8 +31,8 @@ def check_regression(lake: Lake, job: Job, predictions: pa.Table) -> Regression:
         if versions.damaged_tables(lake, previous, only=[PREDICTIONS]):
             warn(f"the predictions of version {previous} are damaged, so the gate looks further back")
             continue
-        before = versions.read_version_table(lake, previous, PREDICTIONS)
-        return Regression(previous=previous, checks=list(compare(before, predictions, job.margins)))
+        before = _marks(Parts(lake, f"{versions.PUBLISHED}/{previous}", [PREDICTIONS]))
+        return Regression(previous=previous, checks=list(compare(before, _marks(tables), job.margins)))
     return Regression()
 
 
@@ -50,6 +51,12 @@ def compare(before: pa.Table, after: pa.Table, margins: Margins) -> Iterator[Che
     yield on_shared("accuracy", _right(before), _right(after), margins.accuracy)
     if "knowledge_answer" in set(before.column_names) & set(after.column_names):
         yield on_shared("the vote rate", _voted(before), _voted(after), margins.vote_rate)
+
+
+def _marks(tables: Parts) -> pa.Table:
+    """The columns of `predictions` that `compare` reads."""
+    wanted = {"problem_id", "is_correct", "knowledge_answer"}
+    return tables.columns(PREDICTIONS, sorted(wanted.intersection(tables.schema(PREDICTIONS).names)))
 
 
 def _right(predictions: pa.Table) -> pa.Table:

@@ -1,7 +1,7 @@
 """The steps of one run. Each reads its inputs from the lake, so any process can run or repeat any step."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from typing import Any
@@ -12,9 +12,8 @@ from winohunt.errors import StageError, WinohuntError
 from winohunt.lake.parts import Parts
 from winohunt.lake.pruning import Needs
 from winohunt.lake.runs import RunRecord, StageRecord, read_run, write_run
-from winohunt.lake.snapshots import read_blob
+from winohunt.lake.snapshots import blob_pieces
 from winohunt.lake.store import Lake
-from winohunt.lake.table import LazyTables
 from winohunt.pipeline.graph import Setup, Stage
 from winohunt.pipeline.job import read_job
 from winohunt.pipeline.task import task_named
@@ -32,7 +31,10 @@ class Run:
         self.setup = Setup(self.task.settings.model_validate(self.job.settings), self.job.models, self.job.inputs)
         self.stages: dict[str, Stage[Any]] = {stage.name: stage(self.setup, lake) for stage in self.task.stages}
         blobs = {**self.job.snapshot.tables, **self.job.given}
-        inputs = LazyTables(blobs, lambda name: read_blob(lake, blobs[name]))
+
+        def inputs(name: str) -> Iterable[pa.Table]:
+            return blob_pieces(lake, blobs[name]) if name in blobs else ()
+
         self._walk = Walk(self.task, self.setup, lake, inputs, lake, lake, run_id)
 
     def __getitem__(self, name: str) -> pa.Table:
@@ -59,15 +61,19 @@ class Run:
 
     def _note(self, name: str, done: Collected, seconds: float) -> None:
         record = StageRecord(computed=done.computed, reused=done.total - done.computed, seconds=round(seconds, 3))
-        self.lake.write_model(f"{self.folder}/{name}.needs.json", Needs(files=done.files))
+        self.note_needs(name, done.files)
         self.lake.write_model(f"{self.folder}/{name}.json", record)
         note(f"{name:<12} {record.computed:>7,} computed {record.reused:>7,} reused {seconds:>8.1f} s")
 
     def published_tables(self) -> Parts:
         return self._walk.tables(self.task.published)
 
+    def note_needs(self, step: str, files: list[str]) -> None:
+        self.lake.write_model(f"{self.folder}/{step}.needs.json", Needs(files=files))
+
     def cache_files(self) -> list[str]:
-        needs = (self.lake.read_model(f"{self.folder}/{name}.needs.json", Needs) for name in self.stages)
+        names = (name for name in self.lake.names(self.folder) if name.endswith(".needs.json"))
+        needs = (self.lake.read_model(f"{self.folder}/{name}", Needs) for name in names)
         return [file for each in needs for file in each.files]
 
     def record(self, **outcome: Any) -> RunRecord:

@@ -1,24 +1,22 @@
 """The one traversal of a stage graph: for each stage, find the missing keys, compute them, and gather the tables."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from winohunt.errors import WinohuntError
 from winohunt.garbage import return_freed_memory
-from winohunt.lake import parts
 from winohunt.lake.parts import Parts
 from winohunt.lake.runs import new_run_id
 from winohunt.lake.store import Lake, MemoryStore, Store
 from winohunt.lake.table import Tables
 from winohunt.pipeline.graph import ProblemStage, Setup, SnapshotStage, Stage
-from winohunt.pipeline.keyed import WHOLE_COLLECTION, KeyedStage
+from winohunt.pipeline.keyed import WHOLE_COLLECTION, Keyed, Keys, keyed_stage
 from winohunt.pipeline.prefetching import prefetch
 from winohunt.pipeline.task import Task
 
@@ -43,11 +41,11 @@ class _Open:
 
     stage: Stage[Any]
     tables: Parts
-    keyed: KeyedStage
+    keyed: Keyed
 
 
 class Walk:
-    """`inputs` holds the snapshot's and the given tables, `cache` the keyed results, and `lake` the corpora.
+    """`inputs` gives a snapshot's or a given table in pieces. `cache` holds the keyed results and `lake` the corpora.
 
     The walk keeps its tables and plans in the folder `work/<run_id>` of `space`.
     """
@@ -57,7 +55,7 @@ class Walk:
         task: Task[Any],
         setup: Setup[Any],
         lake: Lake,
-        inputs: Tables,
+        inputs: Callable[[str], Iterable[pa.Table]],
         space: Store,
         cache: Store,
         run_id: str,
@@ -71,8 +69,9 @@ class Walk:
 
     def stage(self, name: str) -> Collected:
         self.plan(name)
+        keyed = self._open(name).keyed
         for keys in self._shards(name, EVERY_SHARD):
-            self._open(name).keyed.compute(keys)
+            keyed.compute(keys)
         return self.collect(name)
 
     def plan(self, name: str) -> list[int]:
@@ -80,37 +79,32 @@ class Walk:
 
         A stage that reads the network gives only `EVERY_SHARD`, since one process must keep its pace and its budget.
         """
-        current, planned = self._open(name), []
-        for keys in current.keyed.keys_by_part():
-            missing = current.keyed.missing(keys)
-            columns = [list(keys), list(keys.values()), [each in missing for each in keys]]
-            planned.append(pa.table(columns, schema=_PLAN))
-        plan = pa.concat_tables(planned)
-        is_missing = plan["is_missing"].to_numpy()
-        total = int(is_missing.sum())
-        count = min(MOST_SHARDS, total, max(1, total // self._setup.settings.shards.size))
-        shards = pa.array((is_missing.cumsum() - 1) * count // max(1, total), mask=~is_missing)
-        current.tables.write(f"{name}.plan", plan.drop_columns("is_missing").append_column("shard", shards))
-        return [EVERY_SHARD] if count and current.stage.reads_network() else list(range(count))
+        current, total = self._open(name), 0
+        with current.tables.writing(f"{name}.plan", _PLAN) as add:
+            for keys in current.keyed.keys_by_part(is_noted=True):
+                missing = current.keyed.missing(keys)
+                add(pa.table([list(keys), list(keys.values()), [each in missing for each in keys]], schema=_PLAN))
+                total += len(missing)
+        return [EVERY_SHARD] if total and current.stage.reads_network() else list(range(self._shard_count(total)))
 
     def compute(self, name: str, shard: int) -> None:
         keyed = self._open(name).keyed
         for keys in self._shards(name, shard):
+            keyed.look_again()
             keyed.compute(keyed.missing(keys))
 
     def collect(self, name: str) -> Collected:
         """Put the stage's tables in the workspace, first computing any result that was damaged or pruned meanwhile."""
         return_freed_memory()
         current, files, computed = self._open(name), set[str](), 0
-        plan, total = current.tables.columns(f"{name}.plan"), len(current.tables.problem_ids)
+        total = current.tables.row_count("problems")
         with self._writing(current) as store:
-            for start in range(0, max(1, len(plan)), parts.PART_SIZE):
-                planned = plan.slice(start, parts.PART_SIZE)
-                tables, mended = self._read_or_mend(current.keyed, keys := _keys(planned))
-                store(tables)
-                fresh = mended.union(_keys(planned.drop_null()))
+            for number, planned in enumerate(current.tables.row_groups(f"{name}.plan")):
+                pieces, mended = self._read_or_mend(current.keyed, keys := _keys(planned))
+                store(pieces)
+                fresh = mended.union(_keys(planned.filter(planned["is_missing"])))
                 computed += total if WHOLE_COLLECTION in fresh else len(fresh)
-                files.update(current.keyed.files(keys))
+                files.update(current.keyed.files(keys, number))
         self._current = None
         return Collected(computed, total, sorted(files))
 
@@ -119,51 +113,54 @@ class Walk:
         unknown: dict[str, np.ndarray] = {}
         counts = {}
         for kind in self._task.stages:
-            current, lacking = self._open(kind.name), list[str]()
+            current = self._open(kind.name)
+            missing = np.zeros(current.tables.row_count("problems"), bool)
             with self._writing(current) as store:
                 for keys in current.keyed.keys_by_part():
-                    found, absent = current.keyed.read(keys)
+                    found, lacking = current.keyed.read(keys)
                     store(found)
-                    lacking += absent
-            is_lacking = pc.is_in(current.tables.problem_ids, pa.array(lacking, pa.string()))
-            missing = is_lacking.to_numpy(zero_copy_only=False) | (WHOLE_COLLECTION in lacking)
+                    missing[slice(None) if WHOLE_COLLECTION in lacking else current.tables.places_of([*lacking])] = True
             missing = np.any([missing, *(unknown[name] for name in self._task.upstream(kind))], axis=0)
             # The first stage's tables are the inputs, whether it is cached or not.
             counts[kind.name], unknown[kind.name] = int(missing.sum()), missing & (not issubclass(kind, SnapshotStage))
         return counts
 
-    def _shards(self, name: str, shard: int) -> Iterator[dict[str, str]]:
-        missing = self._open(name).tables.columns(f"{name}.plan").drop_null()
-        numbers, starts, sizes = np.unique(missing["shard"].to_numpy(), return_index=True, return_counts=True)
-        for number, start, size in zip(numbers, starts, sizes, strict=True):
-            if shard in (number, EVERY_SHARD):
-                yield _keys(missing.slice(start, size))
+    def _shard_count(self, missing: int) -> int:
+        return int(min(MOST_SHARDS, missing, max(1, missing // self._setup.settings.shards.size)))
 
-    def _read_or_mend(self, keyed: KeyedStage, keys: Mapping[str, str]) -> tuple[Tables, set[str]]:
+    def _shards(self, name: str, shard: int) -> Iterator[Keys]:
+        tables, plan = self._open(name).tables, f"{name}.plan"
+        places = np.flatnonzero(tables.columns(plan, ["is_missing"])["is_missing"].to_numpy())
+        count = self._shard_count(len(places))
+        for number in range(count):
+            if shard in (number, EVERY_SHARD):
+                start, end = (math.ceil(each * len(places) / count) for each in (number, number + 1))
+                yield _keys(tables.take(plan, places[start:end]))
+
+    def _read_or_mend(self, keyed: Keyed, keys: Keys) -> tuple[Iterable[Tables], set[str]]:
         mended: set[str] = set()
-        tables, lacking = keyed.read(keys)
+        pieces, lacking = keyed.read(keys)
         while lacking:
             if not mended.isdisjoint(lacking):
                 raise WinohuntError(f"{self._lake.address('cache')} does not keep what is written to it")
             keyed.compute(lacking)
             mended.update(lacking)
-            tables, lacking = keyed.read(keys)
-        return tables, mended
+            pieces, lacking = keyed.read(keys)
+        return pieces, mended
 
     @contextmanager
-    def _writing(self, current: _Open) -> Iterator[Callable[[Tables], None]]:
+    def _writing(self, current: _Open) -> Iterator[Callable[[Iterable[Tables]], None]]:
         """Gives a function that stores the stage's tables: those of each part in turn, or its one result."""
+        writing = current.tables.writing if isinstance(current.stage, ProblemStage) else current.tables.appending
         with ExitStack() as stack:
             writers = {
-                table.name: stack.enter_context(current.tables.writing(table.name, table.schema))
-                if isinstance(current.stage, ProblemStage)
-                else partial(current.tables.write, table.name)
-                for table in current.keyed.cached_tables
+                each.name: stack.enter_context(writing(each.name, each.schema)) for each in current.keyed.cached_tables
             }
 
-            def store(tables: Tables) -> None:
-                for name, write in writers.items():
-                    write(tables[name])
+            def store(pieces: Iterable[Tables]) -> None:
+                for tables in pieces:
+                    for name, write in writers.items():
+                        write(tables[name])
 
             yield store
 
@@ -174,9 +171,11 @@ class Walk:
             is_first = isinstance(stage, SnapshotStage)
             tables = self.tables({"problems", *(table.name for table in (stage.writes if is_first else stage.reads))})
             for table in stage.writes if is_first else ():
-                rows = table.upgraded(self._inputs.get(table.name))
-                tables.write(table.name, rows.select(table.schema.names).cast(table.schema))
-            self._current = _Open(stage, tables, KeyedStage(stage, tables, self._cache, self._run_id))
+                with tables.appending(table.name, table.schema) as append:
+                    for rows in self._inputs(table.name):
+                        append(table.upgraded(rows).select(table.schema.names).cast(table.schema))
+            self._current = _Open(stage, tables, keyed_stage(stage, tables, self._cache, self._run_id))
+        self._current.keyed.look_again()
         return self._current
 
 
@@ -197,7 +196,7 @@ def compute_tables(
     elif not only:
         prefetch(task, setup, lake, lambda: [stage.name for stage in task.stages])
     cache = lake if is_cached else MemoryStore()
-    walk = Walk(task, setup, lake, {**collection, **setup.given}, MemoryStore(), cache, new_run_id())
+    walk = Walk(task, setup, lake, _inputs(collection, setup), MemoryStore(), cache, new_run_id())
     wanted = set(only)
     for stage in reversed(task.stages):
         if stage.name in wanted:
@@ -209,8 +208,12 @@ def compute_tables(
 
 
 def count_missing(task: Task[Any], setup: Setup[Any], collection: Tables, lake: Lake) -> dict[str, int]:
-    return Walk(task, setup, lake, {**collection, **setup.given}, MemoryStore(), lake, new_run_id()).count_missing()
+    return Walk(task, setup, lake, _inputs(collection, setup), MemoryStore(), lake, new_run_id()).count_missing()
 
 
-def _keys(plan: pa.Table) -> dict[str, str]:
+def _inputs(collection: Tables, setup: Setup[Any]) -> Callable[[str], list[pa.Table]]:
+    return lambda name: [tables[name] for tables in (collection, setup.given) if name in tables][-1:]
+
+
+def _keys(plan: pa.Table) -> Keys:
     return dict(zip(plan["problem_id"].to_pylist(), plan["key"].to_pylist(), strict=True))

@@ -59,14 +59,11 @@ class Part:
     rows: tuple[ChangedRow, ...]
 
 
-def pair_rows(a: Sequence[Entry], b: Sequence[Entry], is_one_collection: bool) -> Pairing:
-    """Pair rows by their problem, and then the rest by the user's id.
-
-    Two collections that share no problem may use the same ids by chance, so their ids are not paired.
-    """
+def pair_rows(a: Sequence[Entry], b: Sequence[Entry], shares_ids: bool) -> Pairing:
+    """Pair rows by their problem, and then the rest by the user's id, if an id means the same on both sides."""
     shared, removed, added = _pair_by(lambda entry: entry.problem_id, a, b)
     reworded: list[Pair] = []
-    if shared or is_one_collection:
+    if shares_ids:
         reworded, removed, added = _pair_by(lambda entry: entry.source_id, removed, added)
     return Pairing(shared, reworded, added, removed)
 

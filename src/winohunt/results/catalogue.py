@@ -9,11 +9,11 @@ from datetime import UTC, datetime
 from itertools import pairwise
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 from pydantic import JsonValue
 
 from winohunt.errors import InputError, WinohuntError
 from winohunt.evaluation.tables import METRICS, MetricRow
+from winohunt.lake.parts import Parts
 from winohunt.lake.runs import RunRecord
 from winohunt.lake.store import Lake
 from winohunt.lake.versions import Manifest, read_latest, read_manifest, version_ids
@@ -158,26 +158,27 @@ class Catalogue:
         return f"{version.name}{'@' * bool(date)}{moment(date)[:10]} ({version.id})"
 
     def table(self, version: Version, name: str, columns: list[str] | None = None) -> pa.Table:
-        with self._file(version, name) as file:
-            return file.read(columns)
+        with self.reading(version, name):
+            return self.parts(version).columns(name, columns)
 
     def row_groups(self, version: Version, name: str) -> Iterator[pa.Table]:
         """The table in pieces, so that a large one need not fit in memory."""
-        with self._file(version, name) as file:
-            yield from map(file.read_row_group, range(file.num_row_groups))
+        with self.reading(version, name):
+            yield from self.parts(version).row_groups(name)
 
     @contextmanager
-    def _file(self, version: Version, name: str) -> Iterator[pq.ParquetFile]:
+    def reading(self, version: Version, name: str) -> Iterator[None]:
+        """Gives a failure to read this table a message that names its file."""
         if name not in version.manifest.tables:
             raise InputError(f"version {version.id} has no table '{name}'; it has {', '.join(version.manifest.tables)}")
-        path = f"versions/{version.id}/{name}.parquet"
         try:
-            with self.lake.open(path) as file:
-                yield pq.ParquetFile(file)
+            yield
         except (pa.ArrowException, OSError) as error:
-            raise WinohuntError(
-                f"{self.lake.address(path)} cannot be read ({error}); see `winohunt versions --verify`"
-            ) from error
+            path = self.lake.address(f"versions/{version.id}/{name}.parquet")
+            raise WinohuntError(f"{path} cannot be read ({error}); see `winohunt versions --verify`") from error
+
+    def parts(self, version: Version) -> Parts:
+        return Parts(self.lake, f"versions/{version.id}", version.manifest.tables)
 
     def metrics(self, version: Version) -> list[MetricRow]:
         return METRICS.from_arrow(self.table(version, METRICS.name))

@@ -1,7 +1,6 @@
 """What differs between two versions: their settings, their inputs, their rows and their answers."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -12,8 +11,9 @@ from winohunt.evaluation.paired import Difference, paired_difference
 from winohunt.results.accounting import Pair, Part, is_flip, pair_rows, split_change
 from winohunt.results.catalogue import Catalogue, Version
 from winohunt.results.causes import Cause, find_causes
-from winohunt.results.entries import Entry, read_entries
+from winohunt.results.entries import Entries, Entry
 from winohunt.results.explainer import Explainer
+from winohunt.results.tally import SideTally, tally
 
 Outcome = Literal["fixed", "broken", "changed"]
 
@@ -82,8 +82,13 @@ class Comparison:
 def compare_versions(catalogue: Catalogue, a: Version, b: Version) -> Comparison:
     if a.manifest.task != b.manifest.task:
         raise InputError(f"{a.id} is {a.manifest.task} and {b.id} is {b.manifest.task}; name two versions of one task")
-    earlier, later = read_entries(catalogue, a), read_entries(catalogue, b)
-    pairing = pair_rows(earlier, later, a.manifest.collection == b.manifest.collection)
+    counts = tally(catalogue, a, b)
+    earlier, later = (
+        list(Entries(catalogue, a).at(counts.a.differing)),
+        list(Entries(catalogue, b).at(counts.b.differing)),
+    )
+    # Two collections that share no problem may use the same ids by chance.
+    pairing = pair_rows(earlier, later, bool(counts.shared) or a.manifest.collection == b.manifest.collection)
     settings, inputs = _changes(a.settings, b.settings), _changes(_inputs(a), _inputs(b))
 
     flipped = [pair for pair in pairing.shared if is_flip(*pair)]
@@ -91,24 +96,18 @@ def compare_versions(catalogue: Catalogue, a: Version, b: Version) -> Comparison
     causes = find_causes(flipped, *explainers, [each.key for each in settings], [each.key for each in inputs])
     flips = tuple(map(_flip, flipped, causes))
 
-    judged = [(old, new, label) for old, new in pairing.shared if (label := _label(old, new)) is not None]
-    gains: Counter[str] = Counter()
-    for old, new, label in judged:
-        gains[new.group_id] += (new.answer == label) - (old.answer == label)
-    sizes = Counter(new.group_id for _, new, _ in judged)
-    side_a = _side(catalogue, a, earlier, sum(old.answer == label for old, _, label in judged))
-    side_b = _side(catalogue, b, later, sum(new.answer == label for _, new, label in judged))
+    side_a, side_b = _side(catalogue, a, counts.a), _side(catalogue, b, counts.b)
     return Comparison(
         a=side_a,
         b=side_b,
         settings=settings,
         inputs=inputs,
-        shared=len(pairing.shared),
-        labelled=len(judged),
-        relabelled=sum(old.label not in (None, label) for old, _, label in judged),
+        shared=counts.shared,
+        labelled=sum(counts.sizes),
+        relabelled=counts.relabelled,
         fixed=sum(flip.outcome == "fixed" for flip in flips),
         broken=sum(flip.outcome == "broken" for flip in flips),
-        difference=paired_difference([gains[group] for group in sizes], list(sizes.values())) if sizes else None,
+        difference=paired_difference(counts.gains, counts.sizes) if counts.sizes else None,
         flips=flips,
         change=None if side_a.accuracy is None or side_b.accuracy is None else side_b.accuracy - side_a.accuracy,
         parts=split_change(pairing, side_a.accuracy, side_b.labelled),
@@ -141,19 +140,18 @@ def _flip(pair: Pair, cause: Cause) -> Flip:
     )
 
 
-def _side(catalogue: Catalogue, version: Version, entries: Sequence[Entry], right: int) -> Side:
-    verdicts = [entry.is_right for entry in entries if entry.is_right is not None]
+def _side(catalogue: Catalogue, version: Version, counts: SideTally) -> Side:
     date = catalogue.snapshot_date(version)
     return Side(
         version=version.id,
         collection=version.manifest.collection,
         experiment=version.manifest.experiment,
         problems=version.problems,
-        right=right,
+        right=counts.right,
         as_of=date.isoformat() if date else None,
-        labelled=len(verdicts),
-        correct=sum(verdicts),
-        accuracy=sum(verdicts) / len(verdicts) if verdicts else None,
+        labelled=counts.labelled,
+        correct=counts.correct,
+        accuracy=counts.correct / counts.labelled if counts.labelled else None,
     )
 
 

@@ -1,13 +1,16 @@
 """A version's answers in one shape for every task, for lists, searches and comparisons."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-import pyarrow.compute as pc
+import numpy as np
+import pyarrow as pa
 
-from winohunt.lake.parts import PART_SIZE
 from winohunt.results.catalogue import Catalogue, Version
+
+_ROWS_AT_ONCE = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,18 +44,41 @@ class Entry:
         return None if self.label is None else self.candidates[self.label]
 
 
+class Entries:
+    """A version's entries, in the order of their positions. Each pass reads them again, a few at a time."""
+
+    def __init__(self, catalogue: Catalogue, version: Version) -> None:
+        self._reading, self._tables = partial(catalogue.reading, version), catalogue.parts(version)
+        self._by_position = {
+            name: catalogue.table(version, name, ["position"])["position"].to_numpy().argsort(kind="stable")
+            for name in ("predictions", "labels")
+        }
+
+    def __len__(self) -> int:
+        return len(self._by_position["predictions"])
+
+    def __iter__(self) -> Iterator[Entry]:
+        return self.at(np.arange(len(self)))
+
+    def at(self, positions: np.ndarray) -> Iterator[Entry]:
+        """The entries at these rising positions."""
+        for start in range(0, len(positions), _ROWS_AT_ONCE):
+            predictions, labels = (
+                self._rows(name, positions[start : start + _ROWS_AT_ONCE]) for name in self._by_position
+            )
+            with self._reading("problems"):
+                places = self._tables.places_of(predictions["problem_id"].to_pylist())
+                distinct, repeated = np.unique(places, return_inverse=True)
+                problems = self._tables.take("problems", distinct).take(repeated)
+            yield from map(_entry, predictions.to_pylist(), problems.to_pylist(), labels["source_id"].to_pylist())
+
+    def _rows(self, name: str, positions: np.ndarray) -> pa.Table:
+        with self._reading(name):
+            return self._tables.take(name, np.sort(self._by_position[name][positions])).sort_by("position")
+
+
 def read_entries(catalogue: Catalogue, version: Version) -> list[Entry]:
-    """In the order of their positions."""
-    problems, labels = catalogue.table(version, "problems"), catalogue.table(version, "labels")
-    predictions = catalogue.table(version, "predictions").sort_by("position")
-    problems = problems.take(pc.index_in(predictions["problem_id"], problems["problem_id"]))
-    source_ids = labels["source_id"].take(pc.index_in(predictions["position"], labels["position"]))
-    entries: list[Entry] = []
-    for start in range(0, len(predictions), PART_SIZE):
-        entries += map(
-            _entry, *(rows.slice(start, PART_SIZE).to_pylist() for rows in (predictions, problems, source_ids))
-        )
-    return entries
+    return list(Entries(catalogue, version))
 
 
 def read_user_columns(catalogue: Catalogue, version: Version) -> dict[str, dict[int, str]]:

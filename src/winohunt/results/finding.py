@@ -1,21 +1,25 @@
 """Finds a problem by its position, an id or a few of its words."""
 
 import difflib
+import heapq
 import re
+from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from winohunt.errors import InputError
-from winohunt.results.entries import Entry
+from winohunt.results.entries import Entries, Entry
 
 _MOST_LISTED = 8
 
 
-def find_problem(entries: Sequence[Entry], request: str, is_id: bool = False) -> Entry:
+def find_problem(entries: Entries, request: str, is_id: bool = False) -> Entry:
     """A number is taken as a position if that position exists, and otherwise, or with `is_id`, as an id."""
     request = request.strip()
     is_number = bool(re.fullmatch(r"-?[0-9]{1,18}", request))
     if is_number and not is_id and 0 <= int(request) < len(entries):
-        return entries[int(request)]
+        return next(entries.at(np.array([int(request)])))
     found = [each for each in entries if each.source_id == request]
     if not found and re.fullmatch(r"[0-9a-f]{6,}", request):
         found = [each for each in entries if each.problem_id.startswith(request)]
@@ -37,7 +41,7 @@ def _words_of(entry: Entry) -> list[str]:
     return _words(" ".join([entry.line, *entry.candidates]))
 
 
-def _with_words(entries: Sequence[Entry], words: Sequence[str]) -> list[Entry]:
+def _with_words(entries: Entries, words: Sequence[str]) -> list[Entry]:
     """The closest kind of match that exists: the whole text, a phrase, the words in any order, or parts of words."""
     held = [each for each in entries if all(word in f"{each.line} {each.candidates}".casefold() for word in words)]
     if not words or not held:
@@ -51,18 +55,24 @@ def _with_words(entries: Sequence[Entry], words: Sequence[str]) -> list[Entry]:
     )
 
 
-def _nearest(entries: Sequence[Entry], request: str) -> list[Entry]:
+def _nearest(entries: Entries, request: str) -> list[Entry]:
     """The three entries that share most words with the request, allowing for typos. Rare words count most."""
-    places: dict[str, list[int]] = {}
-    for place, entry in enumerate(entries):
-        for word in {*_words_of(entry), entry.problem_id[: len(request)], (entry.source_id or "").casefold()}:
-            places.setdefault(word, []).append(place)
-    scores = [0.0] * len(entries)
-    for word in {*_words(request)[:20], request.casefold()[:40]}:
-        for near in [word] if word in places else difflib.get_close_matches(word, places, n=1, cutoff=0.7):
-            for place in places[near]:
-                scores[place] += 1 / len(places[near])
-    return [entries[place] for place in sorted(range(len(entries)), key=lambda place: -scores[place])[:3]]
+
+    def names(entry: Entry) -> set[str]:
+        return {*_words_of(entry), entry.problem_id[: len(request)], (entry.source_id or "").casefold()}
+
+    counts = Counter(name for entry in entries for name in names(entry))
+    wanted = [
+        near
+        for word in sorted({*_words(request)[:20], request.casefold()[:40]})
+        for near in ([word] if word in counts else difflib.get_close_matches(word, counts, n=1, cutoff=0.7))
+    ]
+
+    def likeness(entry: Entry) -> float:
+        own = names(entry)
+        return sum(1 / counts[word] for word in wanted if word in own)
+
+    return heapq.nlargest(3, entries, key=likeness)
 
 
 def _listed(entries: Sequence[Entry]) -> str:

@@ -10,7 +10,7 @@ from winohunt.evaluation.checks import (
     prediction_checks,
     sums_to_one,
 )
-from winohunt.hunting.screen import Screen
+from winohunt.hunting.screen import MOST_PROBLEMS, Screen
 from winohunt.hunting.sources.entries import is_given
 from winohunt.lake.table import Table
 from winohunt.pipeline.graph import Check
@@ -79,8 +79,11 @@ def _groundings_without_basis(frames: Frames, _: Settings) -> "Series":
 
 def _quotations(frames: Frames, _: Settings) -> "Series":
     texts, problems = frames["knowledge"]["text"].drop_duplicates(), frames["problems"]
-    screen = Screen(dict(zip(problems["problem_id"], problems["text"], strict=True)) if len(texts) else {})
-    return texts.map(lambda text: screen.quotation_in(text) is not None)
+    quoting: set[str] = set()
+    for start in range(0, len(problems) if len(texts) else 0, MOST_PROBLEMS):
+        some = problems[start : start + MOST_PROBLEMS]
+        quoting.update(filter(Screen(dict(zip(some["problem_id"], some["text"], strict=True))).quotation_in, texts))
+    return texts.isin(quoting)
 
 
 def _rests_on(table: Table[Any], basis: Table[Any]) -> Check:

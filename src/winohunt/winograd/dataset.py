@@ -1,15 +1,20 @@
 """Reads a source of pronoun problems into the tables `problems`, `labels` and `user_columns`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import pyarrow as pa
 
 from winohunt.lake.collections import Source
-from winohunt.lake.table import Tables
+from winohunt.lake.table import Table, Tables
 from winohunt.pipeline.task import Dataset
 from winohunt.terminal import warn
 from winohunt.winograd.problems.known import KNOWN
 from winohunt.winograd.problems.reading import read_collection
-from winohunt.winograd.problems.record import SourceRow
+from winohunt.winograd.problems.record import Problem, SourceRow
 from winohunt.winograd.tables import LABELS, PROBLEMS, USER_COLUMNS, LabelRow, ProblemRow, UserColumnRow
+
+_ROWS_AT_ONCE = 10_000
 
 
 def read_dataset(source: Source) -> Dataset:
@@ -23,18 +28,20 @@ def read_dataset(source: Source) -> Dataset:
 
 
 def collection_tables(rows: Sequence[SourceRow]) -> Tables:
-    ids = [row.problem.problem_id for row in rows]
-    problems = {each: row.problem for each, row in zip(ids, rows, strict=True)}
-    return {
-        PROBLEMS.name: PROBLEMS.to_arrow(
-            ProblemRow(each, problem.text, problem.pronoun, problem.start, problem.candidates)
-            for each, problem in problems.items()
-        ),
-        LABELS.name: LABELS.to_arrow(
-            LabelRow(position, ids[position], row.group_id, row.source_id, row.label)
-            for position, row in enumerate(rows)
-        ),
-        USER_COLUMNS.name: USER_COLUMNS.to_arrow(
-            UserColumnRow(position, *cell) for position, row in enumerate(rows) for cell in row.columns.items()
-        ),
-    }
+    pieces: dict[Table[Any], list[pa.Table]] = {PROBLEMS: [], LABELS: [], USER_COLUMNS: []}
+    seen: set[Problem] = set()
+    for start in range(0, max(1, len(rows)), _ROWS_AT_ONCE):
+        records = list(_records(enumerate(rows[start : start + _ROWS_AT_ONCE], start), seen))
+        for table, its_pieces in pieces.items():
+            its_pieces.append(table.to_arrow(each for each in records if isinstance(each, table.record)))
+    return {table.name: pa.concat_tables(its_pieces) for table, its_pieces in pieces.items()}
+
+
+def _records(rows: Iterable[tuple[int, SourceRow]], seen: set[Problem]) -> Iterator[object]:
+    for position, row in rows:
+        problem, problem_id = row.problem, row.problem.problem_id
+        if problem not in seen:
+            seen.add(problem)
+            yield ProblemRow(problem_id, problem.text, problem.pronoun, problem.start, problem.candidates)
+        yield LabelRow(position, problem_id, row.group_id, row.source_id, row.label)
+        yield from (UserColumnRow(position, *cell) for cell in row.columns.items())

@@ -3,9 +3,11 @@
 import math
 import sys
 from decimal import Decimal, InvalidOperation
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,7 +16,7 @@ from winohunt.lake.table import Tables
 from winohunt.tabular import Row, RowError, parse_rows
 from winohunt.tabular.faults import quoted
 from winohunt.terminal import note, warn
-from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, LABELS, PROBLEMS, GivenScoreRow, GivenTextRow
+from winohunt.winograd.tables import GIVEN_SCORES, GIVEN_TEXTS, LABELS, PROBLEMS, GivenTextRow
 
 _KEYS = {"problem_id", "position"}
 # A model that scores a repeated problem in two batches differs in the last digits, which is no conflict.
@@ -25,24 +27,27 @@ class _Problems:
     """Finds the problem that a row is about, and counts the rows about others."""
 
     def __init__(self, collection: Tables) -> None:
-        places = collection[LABELS.name].select(["position", "problem_id"]).to_pydict()
-        self.by_position: dict[int, str] = dict(zip(*places.values(), strict=True))
         problems = collection[PROBLEMS.name]
-        counts = pc.list_value_length(problems["candidates"]).to_pylist()
-        self.candidates: dict[str, int] = dict(zip(problems["problem_id"].to_pylist(), counts, strict=True))
+        self.ids = problems["problem_id"].combine_chunks()
+        self.candidates = pc.list_value_length(problems["candidates"]).to_numpy()
+        self.by_position = pc.index_in(collection[LABELS.name]["problem_id"], self.ids).to_numpy()
         self._others: list[str] = []
 
-    def of(self, row: Row) -> str | None:
-        """`problem_id` comes first, because it stays true when a collection is reordered."""
-        found: str | None = row.key("problem_id").lower()
-        if not found:
+    @cached_property
+    def _by_id(self) -> dict[str, int]:
+        return {problem_id: place for place, problem_id in enumerate(self.ids.to_pylist())}
+
+    def of(self, row: Row) -> int | None:
+        """The problem's place in `ids`. `problem_id` comes first, since it stays true when rows are reordered."""
+        if problem_id := row.key("problem_id").lower():
+            found = self._by_id.get(problem_id)
+        else:
             position = row.integer("position")
             if position is None or position < 0:
                 raise RowError("the row names no problem; give its problem_id, or its position from 0")
-            found = self.by_position.get(position)
-        if found not in self.candidates:
+            found = int(self.by_position[position]) if position < len(self.by_position) else None
+        if found is None:
             self._others.append(row.place)
-            return None
         return found
 
     def note_others(self, path: Path) -> None:
@@ -57,16 +62,20 @@ class _Problems:
 def read_given_scores(path: Path, kind: Literal["log", "probability"], collection: Tables) -> pa.Table:
     """Every candidate's score as a natural logarithm, in the collection's order."""
     problems = _Problems(collection)
-    given: dict[str, tuple[list[float], str]] = {}
+    starts = np.concatenate([[0], problems.candidates.cumsum()])
+    given, places = np.full(starts[-1], math.nan), [""] * len(problems.ids)
 
     def take(row: Row) -> None:
-        if (problem_id := problems.of(row)) is None:
+        if (problem := problems.of(row)) is None:
             return
-        scores = _scores(row, problems.candidates[problem_id], kind)
-        earlier, place = given.get(problem_id, (scores, row.place))
-        if any(abs(one - other) > _SAME_SCORE for one, other in zip(scores, earlier, strict=True)):
-            raise RowError(f"{place} gives other scores for the same problem; keep one of the two rows")
-        given[problem_id] = min((earlier, place), (scores, row.place))
+        span = slice(starts[problem], starts[problem + 1])
+        scores, place = _scores(row, int(problems.candidates[problem]), kind), row.place
+        if places[problem]:
+            earlier = given[span].tolist()
+            if any(abs(one - other) > _SAME_SCORE for one, other in zip(scores, earlier, strict=True)):
+                raise RowError(f"{places[problem]} gives other scores for the same problem; keep one of the two rows")
+            scores, place = min((earlier, places[problem]), (scores, place))
+        given[span], places[problem] = scores, place
 
     parse_rows(
         path,
@@ -74,20 +83,17 @@ def read_given_scores(path: Path, kind: Literal["log", "probability"], collectio
         is_header=lambda names: bool(names & _KEYS) and "score_0" in names,
         expected="the columns score_0, score_1, ... and position or problem_id",
     )
-    if missing := [position for position, problem_id in problems.by_position.items() if problem_id not in given]:
+    if len(missing := np.flatnonzero(np.isnan(given[starts[problems.by_position]]))):
         raise InputError(
-            f"{path}: no scores for position {min(missing)} (problem_id {problems.by_position[min(missing)]})"
+            f"{path}: no scores for position {missing[0]} (problem_id {problems.ids[problems.by_position[missing[0]]]})"
             f"{f' and {len(missing) - 1:,} more' * (len(missing) > 1)}; give every problem a row, with positions from 0"
         )
     problems.note_others(path)
-    rows = [
-        GivenScoreRow(problem_id, candidate, score)
-        for problem_id in problems.candidates
-        for candidate, score in enumerate(given[problem_id][0])
-    ]
-    if kind == "log" and all(0 <= row.score <= 1 for row in rows):
+    if kind == "log" and ((given >= 0) & (given <= 1)).all():
         warn(f"{path}: every score lies between 0 and 1; if they are probabilities, set lm.scores_kind=probability")
-    return GIVEN_SCORES.to_arrow(rows)
+    owners = np.repeat(np.arange(len(problems.ids)), problems.candidates)
+    columns = [problems.ids.take(owners), np.arange(len(given)) - starts[owners], given]
+    return pa.table(columns, schema=GIVEN_SCORES.schema)
 
 
 def _scores(row: Row, candidates: int, kind: str) -> list[float]:
@@ -128,8 +134,8 @@ def read_given_texts(source: str, collection: Tables) -> pa.Table:
     addresses: dict[tuple[str, str], str] = {}
 
     def take(row: Row) -> None:
-        if (text := " ".join(row.text("text").split())) and (problem_id := problems.of(row)):
-            address = row.text("address") or row.text("url")
+        if (text := " ".join(row.text("text").split())) and (problem := problems.of(row)) is not None:
+            problem_id, address = problems.ids[problem].as_py(), row.text("address") or row.text("url")
             addresses[problem_id, text] = addresses.get((problem_id, text)) or address
 
     if not parse_rows(

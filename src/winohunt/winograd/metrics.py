@@ -1,11 +1,13 @@
 """A version's figures. All count rows of the source file, repeats included."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
-from winohunt.evaluation.metrics import measure_choices, share, share_of
+import pyarrow as pa
+from pyarrow.compute import field
+
+from winohunt.evaluation.metrics import measure_choices, share_of, share_where
 from winohunt.evaluation.statistics import paired_p_value
 from winohunt.evaluation.tables import MetricRow
-from winohunt.winograd.tables import PredictionRow
 
 HEADLINES = {
     "accuracy": "Right",
@@ -19,24 +21,24 @@ HEADLINES = {
 }
 
 
-def measure(predictions: Sequence[PredictionRow], reached: Mapping[str, int], most_candidates: int) -> list[MetricRow]:
+def measure(predictions: pa.Table, reached: Mapping[str, int], most_candidates: int) -> list[MetricRow]:
     """`reached` gives, for each step of the funnel, how many rows got that far."""
-    labelled = [row for row in predictions if row.label is not None]
+    answers = predictions.select(["answer", "lm_answer", "knowledge_answer", "label"])
+    labelled = answers.filter(field("label").is_valid())
     return [
         *measure_choices(predictions, most_candidates),
         *(share_of(f"funnel_{step}", count, len(predictions)) for step, count in reached.items()),
-        share("knowledge_votes", [row.knowledge_answer is not None for row in predictions]),
-        share("changed", [row.answer != row.lm_answer for row in predictions]),
-        *(_knowledge_against_lm(labelled) if labelled else ()),
+        share_where("knowledge_votes", answers, field("knowledge_answer").is_valid()),
+        share_where("changed", answers, field("answer") != field("lm_answer")),
+        *(_knowledge_against_lm(labelled) if labelled.num_rows else ()),
     ]
 
 
-def _knowledge_against_lm(labelled: Sequence[PredictionRow]) -> Iterator[MetricRow]:
-    yield share("lm_accuracy", [row.lm_answer == row.label for row in labelled])
-    if votes := [row.knowledge_answer == row.label for row in labelled if row.knowledge_answer is not None]:
-        yield share("knowledge_accuracy", votes)
-    fixed = [row.answer == row.label != row.lm_answer for row in labelled]
-    broken = [row.lm_answer == row.label != row.answer for row in labelled]
-    yield share("fixed", fixed)
-    yield share("broken", broken)
-    yield MetricRow("knowledge_p_value", None, paired_p_value(sum(fixed), sum(broken)))
+def _knowledge_against_lm(labelled: pa.Table) -> Iterator[MetricRow]:
+    is_right, is_lm_right = (field(column) == field("label") for column in ("answer", "lm_answer"))
+    yield share_where("lm_accuracy", labelled, is_lm_right)
+    if (votes := labelled.filter(field("knowledge_answer").is_valid())).num_rows:
+        yield share_where("knowledge_accuracy", votes, field("knowledge_answer") == field("label"))
+    yield (fixed := share_where("fixed", labelled, is_right & ~is_lm_right))
+    yield (broken := share_where("broken", labelled, is_lm_right & ~is_right))
+    yield MetricRow("knowledge_p_value", None, paired_p_value(fixed.count or 0, broken.count or 0))

@@ -40,9 +40,8 @@ def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings
         label_places(models["nli"])
         if settings.alignment.method == "paper":
             models["similarity"] = resolve_model(settings.alignment.similarity_model)
-    if "adapter" in models and (
-        seen := count_trained_on(Path(models["adapter"].location), collection[PROBLEMS.name]["text"].to_pylist())
-    ):
+    texts = (text for batch in collection[PROBLEMS.name].to_batches(10_000) for text in batch["text"].to_pylist())
+    if "adapter" in models and (seen := count_trained_on(Path(models["adapter"].location), texts)):
         warn(f"the adapter was trained on {seen:,} of these problems, so accuracy on them is too high")
     psl = settings.psl.filled_from(_fit_for(models, lm.method)).filled_from(DECLARED_WEIGHTS)
     hunt = settings.hunt.model_copy(update={"trust": resolve_trust(settings.hunt, lake)})

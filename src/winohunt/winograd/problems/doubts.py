@@ -1,6 +1,6 @@
 """Warnings about a whole collection: the rows' notes, and rows that repeat a problem."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from winohunt.winograd.problems.readers.base import Entry, listed
@@ -16,9 +16,11 @@ def note_warnings(entries: Sequence[Entry]) -> list[str]:
 
 
 def repeat_warnings(entries: Sequence[Entry]) -> list[str]:
-    by_problem: dict[Problem, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        by_problem[entry.problem].append(entry)
+    counts = Counter(entry.problem for entry in entries)
+    by_problem: dict[Problem, list[Entry]] = {problem: [] for problem, count in counts.items() if count > 1}
+    for entry in entries if by_problem else ():
+        if entry.problem in by_problem:
+            by_problem[entry.problem].append(entry)
     repeats, conflicts = [], []
     for first, *later in by_problem.values():
         repeats += [f"{entry.place} repeats {first.place}" for entry in later]

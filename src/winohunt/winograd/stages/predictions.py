@@ -1,6 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from winohunt.evaluation.answers import choose
@@ -39,17 +40,19 @@ class Predictions(CollectionStage[Settings]):
     reads = (PROBLEMS, LABELS, LM_SCORES, BELIEFS, *_FUNNEL)
     writes = (PREDICTIONS, METRICS)
 
-    def compute(self, tables: Parts) -> list[PredictionRow | MetricRow]:
-        predictions: list[PredictionRow] = []
+    def compute(self, tables: Parts) -> Iterator[PredictionRow | MetricRow]:
+        pieces = []
         reached, most_candidates = dict.fromkeys((table.name for table in _FUNNEL), 0), 0
         for part in tables.parts():
-            predictions += _predict(part)
+            pieces.append(PREDICTIONS.to_arrow(_predict(part)))
             most_candidates = max(most_candidates, pc.max(part[BELIEFS.name]["candidate"]).as_py() + 1)
+            source_rows = part[LABELS.name]["problem_id"]
             for name in reached:
                 rows = part[name].filter(pc.field("is_kept")) if name == declared.SCREENED.name else part[name]
-                reached[name] += pc.sum(pc.is_in(part[LABELS.name]["problem_id"], rows["problem_id"].unique())).as_py()
-        predictions.sort(key=lambda row: row.position)
-        return [*predictions, *measure(predictions, reached, most_candidates)]
+                reached[name] += pc.sum(pc.is_in(source_rows, rows["problem_id"].unique())).as_py()
+        predictions = pa.concat_tables(pieces).sort_by("position")
+        yield from PREDICTIONS.records(predictions)
+        yield from measure(predictions, reached, most_candidates)
 
 
 def _predict(tables: Tables) -> Iterator[PredictionRow]:

@@ -1,0 +1,51 @@
+"""The gate's record of the parts that have passed, so that a refresh has only the changed parts checked again."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from pydantic import BaseModel
+
+from winohunt.hashing import digest
+from winohunt.lake.memos import Memos
+from winohunt.lake.parts import Parts
+from winohunt.lake.store import Store
+from winohunt.pipeline.task import Task
+
+# Increase this whenever a check's code changes, so that the parts which passed it are checked again.
+GATE_VERSION = 1
+
+
+class PassedParts:
+    """Remembers each part that passed, by the fingerprints of its tables, the checks and the settings.
+
+    The last part is never remembered, so every check runs on each version and is listed in its verdict.
+    """
+
+    def __init__(self, store: Store, task: Task[Any], tables: Parts, settings: BaseModel) -> None:
+        declared = [table for table in task.published.values() if table.is_by_problem]
+        rules = [(repr(each.columns), each.key, [other.name for other in each.references]) for each in declared]
+        checks = [(each.table.name, each.description, each.low, each.high) for each in task.checks]
+        self._base = digest(GATE_VERSION, task.name, rules, checks, settings.model_dump(mode="json"), length=32)
+        self._memos, self._tables, self._names = (
+            Memos(store, "validate/parts"),
+            tables,
+            [each.name for each in declared],
+        )
+
+    @cached_property
+    def _keys(self) -> list[str]:
+        return [
+            digest(self._base, [self._tables.fingerprint(name, number) for name in self._names], length=32)
+            for number in range(self._tables.count - 1)
+        ]
+
+    def others(self) -> list[int]:
+        known = self._memos.known(self._keys)
+        return [*(number for number, key in enumerate(self._keys) if key not in known), len(self._keys)]
+
+    def add(self, numbers: Iterable[int]) -> None:
+        self._memos.put({self._keys[number]: () for number in numbers if number < len(self._keys)})
+
+    def files(self) -> list[str]:
+        return self._memos.files(self._keys)

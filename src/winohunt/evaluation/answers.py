@@ -18,4 +18,6 @@ class Choice:
 def choose(values: Sequence[float], candidates: Sequence[str]) -> Choice:
     """Choose the highest value. A tie is broken by the hash of the candidate's text, so their order does not matter."""
     best = [place for place, value in enumerate(values) if value >= max(values) - _EQUAL]
-    return Choice(min(best, key=lambda place: digest(candidates[place])), len(best) > 1)
+    if len(best) == 1:
+        return Choice(best[0], False)
+    return Choice(min(best, key=lambda place: digest(candidates[place])), True)

@@ -39,7 +39,7 @@ class Alignments(ProblemStage[Settings]):
 
     def compute(self, cases: Sequence[Case]) -> Iterator[AlignmentRow | EvidenceRow]:
         found: list[tuple[KnowledgeRow, AlignedText]] = []
-        for case in cases:
+        for case in (case for case in cases if case.rows(KNOWLEDGE)):
             roles: dict[str | None, list[Role]] = defaultdict(list)
             for role in case.rows(ROLES):
                 roles[role.text_id].append(role_of(role))

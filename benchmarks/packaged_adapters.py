@@ -16,7 +16,7 @@ from winohunt.hunting.snippet import sentences
 from winohunt.language.wordnet import noun_kind
 from winohunt.models.fitted import write_trained_on
 from winohunt.models.hardware import fastest_precision
-from winohunt.models.hub import resolve_folder, resolve_model
+from winohunt.models.hub import LARGE_NLI, resolve_folder, resolve_model
 from winohunt.models.recipe import Recipe
 from winohunt.winograd.problems.reading import read_collection
 from winohunt.winograd.problems.record import BLANK, Problem, SourceRow
@@ -173,7 +173,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("leg", choices=["plain", "mixed", "both", "transfer"], help="which lessons to train on")
     parser.add_argument("--out", type=Path, required=True, help="the adapter's folder; repeat a run to resume it")
-    parser.add_argument("--model", default="cross-encoder/nli-deberta-v3-large")
+    parser.add_argument("--model", default=LARGE_NLI)
     parser.add_argument("--start-from", type=Path, help="the folder of the leg before")
     for name, default in {"layers": 16, "rank": 16, "epochs": 1, "seed": 0, "learning-rate": 3e-4}.items():
         parser.add_argument(f"--{name}", type=type(default), default=default)

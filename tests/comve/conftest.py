@@ -18,7 +18,7 @@ from transformers import (
 
 from winohunt.comve.reading import read_examples
 from winohunt.comve.training.folder import train_model
-from winohunt.comve.training.plans import Options, make_plan, training_rows
+from winohunt.comve.training.plans import Options, find_start, make_plan, training_rows
 
 EATERS = ["ann", "bob", "the cat", "my old dog"]
 FOODS = ["bread", "rice", "soup", "cheese"]
@@ -86,12 +86,13 @@ class World:
     def files(self, subtask, split="dev"):
         return self.folder / f"{subtask}-{split}.csv", self.folder / f"{subtask}-{split}-answers.csv"
 
-    def train(self, subtask, folder, limit=None, **changes):
+    def train(self, subtask, folder, limit=None, start=None, **changes):
         base = "t5" if subtask == "C" else "nli" if changes.get("architecture") == "entail" else "bert"
         options = Options(**{"base": str(self.folder / base), "learning_rate": 0.01, "batch_size": 8} | changes)
         given = (read_examples(*self.files(subtask, split)) for split in ("train", "dev"))
-        rows, dev = training_rows(*given, limit, options.seed)
-        return train_model(make_plan(rows, options), rows, dev, folder)
+        start = start and find_start(subtask, str(start))
+        rows, dev = training_rows(*given, limit, options.seed, start)
+        return train_model(make_plan(rows, options, start), rows, dev, folder, start)
 
     def model(self, subtask, architecture=None):
         """The folder of a model that has learnt the world. By default it is `lora` in A and B."""

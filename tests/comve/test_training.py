@@ -4,7 +4,7 @@ import pytest
 import torch
 from safetensors.torch import load_file
 
-from winohunt.comve.models.card import find_model, read_card
+from winohunt.comve.models.card import find_model, read_card, training_text
 from winohunt.comve.models.loading import open_model
 from winohunt.comve.models.paper import PairNetwork
 from winohunt.comve.reading import read_examples
@@ -13,6 +13,7 @@ from winohunt.comve.training.paper import fold_rows
 from winohunt.comve.training.plans import Options, make_plan, training_rows
 from winohunt.errors import InputError
 from winohunt.models import lora
+from winohunt.models.fitted import count_trained_on
 from winohunt.models.hub import resolve_model
 
 
@@ -91,6 +92,25 @@ def test_a_stopped_training_resumes_to_the_same_bytes(world, tmp_path, monkeypat
     world.train("A", tmp_path / "stopped", **options)
     assert "Resuming at step 3" in capsys.readouterr().err
     assert contents(tmp_path / "stopped") == contents(tmp_path / "whole")
+
+
+def test_a_training_goes_on_from_an_adapters_weights_with_the_rows_that_it_has_not_seen(world, tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    world.train("A", first, limit=8, architecture="entail")
+    card = world.train("A", second, limit=8, start=first, architecture="entail", learning_rate=1e-9)
+    before, after = (load_file(each / "adapter_model.safetensors") for each in (first, second))
+    assert all(after[name].allclose(weight, atol=1e-4) for name, weight in before.items())
+    assert any(weight.any() for name, weight in after.items() if "lora_B" in name)
+    assert card.plan.start in (second / "README.md").read_text()
+    texts = {training_text(each.problem) for each in read_examples(*world.files("A", "train")).rows}
+    assert count_trained_on(first, texts) < count_trained_on(second, texts)
+
+
+def test_a_start_of_another_kind_is_refused(world, tmp_path):
+    with pytest.raises(InputError, match="the folder of an `entail` model for A"):
+        world.train("A", tmp_path, start=world.model("A"), architecture="entail")
+    with pytest.raises(InputError, match="not with lora"):
+        world.train("A", tmp_path, start="packaged")
 
 
 def test_a_finished_folder_or_anothers_is_left_alone(world, tmp_path):

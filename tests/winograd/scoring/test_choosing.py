@@ -1,11 +1,12 @@
 import pytest
 
 from winohunt.errors import InputError
-from winohunt.models.hub import PINNED
+from winohunt.models.hub import LARGE_NLI, PINNED
 from winohunt.winograd.scoring.choosing import PACKAGED_ADAPTERS, choose_models
 from winohunt.winograd.scoring.settings import Lm
 
 ROBERTA_ADAPTER = PACKAGED_ADAPTERS / "roberta-large"
+SNLI_ADAPTER = PACKAGED_ADAPTERS / "nli-deberta-v3-large"
 
 
 def test_auto_is_the_first_method_that_fits(tiny_masked, tiny_causal):
@@ -62,13 +63,15 @@ def test_a_packaged_adapter_applies_to_its_own_model_and_method_only():
 @pytest.mark.parametrize(
     ("settings", "model", "method", "adapter"),
     [
-        ({}, "cross-encoder/nli-deberta-v3-large", "entail", "packaged"),
+        ({}, LARGE_NLI, "entail", "packaged"),
+        ({"model": "nli-deberta-v3-large"}, "nli-deberta-v3-large", "entail", "packaged"),
+        ({"adapter": str(SNLI_ADAPTER)}, "cross-encoder/nli-deberta-v3-large", "entail", str(SNLI_ADAPTER)),
         ({"method": "masked"}, "FacebookAI/roberta-large", "masked", "packaged"),
         ({"method": "pll"}, "FacebookAI/roberta-large", "pll", "none"),
         ({"adapter": str(ROBERTA_ADAPTER)}, "FacebookAI/roberta-large", "masked", str(ROBERTA_ADAPTER)),
         ({"model": "packaged-small", "method": "masked"}, "distilbert/distilroberta-base", "masked", "none"),
     ],
 )
-def test_a_masked_method_or_adapter_alone_still_means_the_masked_model(settings, model, method, adapter):
+def test_a_method_or_an_adapter_alone_means_the_packaged_model_that_fits_it(settings, model, method, adapter):
     lm, _ = choose_models(Lm(**settings))
     assert (lm.model, lm.method, lm.adapter) == (model, method, adapter)

@@ -6,15 +6,16 @@ from pathlib import Path
 from winohunt.errors import InputError
 from winohunt.models.fitted import AdapterConfig, read_json
 from winohunt.models.hardware import fastest_precision
-from winohunt.models.hub import ModelRef, resolve_folder, resolve_model
+from winohunt.models.hub import LARGE_NLI, ModelRef, resolve_folder, resolve_model
 from winohunt.winograd.scoring.methods import METHODS, method_for
 from winohunt.winograd.scoring.settings import Lm
 
 PACKAGED_ADAPTERS = Path(str(files("winohunt") / "data" / "adapters"))
 _ADAPTER_CONFIG = "adapter_config.json"
 # What each packaged value of `lm.model` stands for: an NLI model, or a masked model if `lm.method` needs one.
+# With an adapter of any of these models, it stands for that model.
 _PACKAGED_MODELS = {
-    "packaged": ("cross-encoder/nli-deberta-v3-large", "FacebookAI/roberta-large"),
+    "packaged": (LARGE_NLI, "FacebookAI/roberta-large", "cross-encoder/nli-deberta-v3-large"),
     "packaged-small": ("cross-encoder/nli-deberta-v3-xsmall", "distilbert/distilroberta-base"),
 }
 
@@ -50,13 +51,12 @@ def model_name(lm: Lm) -> str | tuple[str, ...]:
     """`lm.model`, with a packaged value replaced by the model that suits `lm.method` and `lm.adapter`."""
     if not isinstance(lm.model, str) or lm.model not in _PACKAGED_MODELS:
         return lm.model
-    nli, masked = _PACKAGED_MODELS[lm.model]
+    nli, masked, *_ = choices = _PACKAGED_MODELS[lm.model]
     folder = Path(lm.adapter).expanduser()
     base = _base_of(folder) if (folder / _ADAPTER_CONFIG).is_file() else None
-    is_masked = Path(base or "").name == Path(masked).name or (
-        lm.method != "auto" and METHODS[lm.method].kind == "masked"
-    )
-    return masked if is_masked else nli
+    if lm.method != "auto" and METHODS[lm.method].kind == "masked":
+        return masked
+    return next((each for each in choices if Path(each).name == Path(base or "").name), nli)
 
 
 def _packaged_adapter(model: ModelRef) -> Path:

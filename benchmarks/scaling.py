@@ -6,12 +6,14 @@ python benchmarks/scaling.py memory    # 20,000 and 200,000 problems with given 
 python benchmarks/scaling.py million   # a million problems with given scores and no hunt
 
 The problems are WinoGrande's training rows. Past the file's end they repeat, with a numbered sentence in front.
+The default hunt takes many hours on 200,000 problems. `--set` makes it shallower in the reports with given scores.
 """
 
 import argparse
 import json
 import os
 import tempfile
+from collections.abc import Sequence
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -25,13 +27,14 @@ SIZES = {"growth": 10_000, "refresh": 100_000, "memory": 200_000, "million": 1_0
 class Bench:
     """A scratch folder, which holds the collection's file, its scores and the lakes."""
 
-    def __init__(self, folder: Path, data: Path, hunt: list[str] | None) -> None:
+    def __init__(self, folder: Path, data: Path, hunt: list[str] | None, settings: Sequence[str] = ()) -> None:
         self._folder = folder
         self._rows = [json.loads(line) for line in (data / "winogrande" / "train_l.jsonl").read_text().splitlines()]
         self.problems, self._scores, self.experiment = folder / "grown.jsonl", folder / "scores.csv", "fast"
         if hunt is not None:
             self.experiment = str(folder / "given.toml")
-            Path(self.experiment).write_text(f'lm.scores = "{self._scores}"\nhunt.sources = {json.dumps(hunt)}\n')
+            lines = [f'lm.scores = "{self._scores}"', f"hunt.sources = {json.dumps(hunt)}", *settings]
+            Path(self.experiment).write_text("\n".join(lines))
         (folder / "winohunt.toml").write_text(f'refresh.experiments = ["{self.experiment}"]\n')
         os.environ["WINOHUNT_CONFIG"] = str(folder / "winohunt.toml")
 
@@ -93,12 +96,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("report", choices=SIZES)
     parser.add_argument("--problems", type=int, help="another size for the largest run")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a setting, as a line of TOML")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared" / "data")
     options = parser.parse_args()
     hunt = {"growth": None, "memory": ["embedded"]}.get(options.report, [])
     report = {"growth": growth, "refresh": refresh, "memory": memory, "million": million}[options.report]
     with tempfile.TemporaryDirectory() as folder:
-        report(Bench(Path(folder), options.data, hunt), options.problems or SIZES[options.report])
+        report(Bench(Path(folder), options.data, hunt, options.set), options.problems or SIZES[options.report])
 
 
 if __name__ == "__main__":

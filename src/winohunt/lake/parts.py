@@ -50,6 +50,11 @@ class Parts(LazyTables):
     def count(self) -> int:
         return max(1, math.ceil(self.row_count("problems") / PART_SIZE))
 
+    @property
+    def settled(self) -> range:
+        """The parts that are worth a memo: all but the last, which changes as the collection grows."""
+        return range(self.count - 1)
+
     def part(self, *numbers: int) -> Tables:
         """One part, or several joined. Only tables with a `problem_id` column can be read from it."""
         return LazyTables(self, lambda name: pa.concat_tables(self._of_part(name, each) for each in numbers))

@@ -83,9 +83,8 @@ def _check_whole(checker: "_Checker", task: Task[Any], tables: Parts, settings: 
 
 
 def _check_part(checker: "_Checker", task: Task[Any], part: Tables, settings: BaseModel) -> Iterator[CheckResult]:
-    declared = [table for table in task.published.values() if table.is_by_problem]
-    frames = {table.name: _frame(part[table.name]) for table in declared}
-    for table in declared:
+    frames = {table.name: _frame(part[table.name]) for table in task.published_by_problem}
+    for table in task.published_by_problem:
         suite = {**(_unique(table) if _ID in table.key else {}), **dict(_of_rows(table))}
         yield from checker.run(table.name, frames[table.name], suite)
         yield from (checker.references(frames, table, target) for target in table.references if _ID in target.key)

@@ -74,10 +74,10 @@ class KeyedProblems(Keyed):
     def keys_by_part(self, is_noted: bool = False) -> Iterator[Keys]:
         for number, part in enumerate(self._tables.parts()):
             ids = part["problems"]["problem_id"].to_pylist()
-            keys = self._memos.get(self._memo_key(number)) if self._has_memo(number) else None
+            keys = self._memos.get(self._memo_key(number)) if number in self._tables.settled else None
             if keys is None:
                 keys = self._keys_of(ids, part)
-                if is_noted and self._has_memo(number):
+                if is_noted and number in self._tables.settled:
                     self._memos.put({self._memo_key(number): keys})
             yield dict(zip(ids, keys, strict=True))
 
@@ -104,7 +104,7 @@ class KeyedProblems(Keyed):
         return [tables], {each: keys[each] for each, key in stored.items() if key not in found}
 
     def files(self, keys: Keys, part: int) -> list[str]:
-        memos = self._memos.files([self._memo_key(part)]) if self._has_memo(part) else []
+        memos = self._memos.files([self._memo_key(part)]) if part in self._tables.settled else []
         return self._results.files(self._either(keys)) + memos
 
     def _keys_of(self, ids: Sequence[str], part: Tables) -> list[str]:
@@ -116,10 +116,6 @@ class KeyedProblems(Keyed):
                 for problem_id, row in zip(columns["problem_id"], zip(*columns.values(), strict=True), strict=True):
                     hashes[problem_id].update(f"{place}{row!a}".encode())
         return [hashes[each].hexdigest()[:32] for each in ids]
-
-    def _has_memo(self, part: int) -> bool:
-        """The last part is the one that changes as a collection grows."""
-        return part < self._tables.count - 1
 
     def _memo_key(self, part: int) -> str:
         if part not in self._memo_keys:

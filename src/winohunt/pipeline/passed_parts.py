@@ -23,21 +23,18 @@ class PassedParts:
     """
 
     def __init__(self, store: Store, task: Task[Any], tables: Parts, settings: BaseModel) -> None:
-        declared = [table for table in task.published.values() if table.is_by_problem]
+        declared = task.published_by_problem
         rules = [(repr(each.columns), each.key, [other.name for other in each.references]) for each in declared]
         checks = [(each.table.name, each.description, each.low, each.high) for each in task.checks]
         self._base = digest(GATE_VERSION, task.name, rules, checks, settings.model_dump(mode="json"), length=32)
-        self._memos, self._tables, self._names = (
-            Memos(store, "validate/parts"),
-            tables,
-            [each.name for each in declared],
-        )
+        self._memos, self._tables = Memos(store, "validate/parts"), tables
+        self._names = [each.name for each in declared]
 
     @cached_property
     def _keys(self) -> list[str]:
         return [
             digest(self._base, [self._tables.fingerprint(name, number) for name in self._names], length=32)
-            for number in range(self._tables.count - 1)
+            for number in self._tables.settled
         ]
 
     def others(self) -> list[int]:

@@ -65,6 +65,10 @@ class Task(Generic[S]):
     def published(self) -> dict[str, Table[Any]]:
         return {table.name: table for table in self.tables if table.is_published}
 
+    @property
+    def published_by_problem(self) -> list[Table[Any]]:
+        return [table for table in self.published.values() if table.is_by_problem]
+
     def upstream(self, stage: type[Stage[S]]) -> list[str]:
         """The names of the stages whose tables `stage` reads."""
         return [other.name for other in self.stages if set(other.writes) & set(stage.reads)]

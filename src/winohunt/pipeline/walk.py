@@ -97,6 +97,7 @@ class Walk:
         """Put the stage's tables in the workspace, first computing any result that was damaged or pruned meanwhile."""
         return_freed_memory()
         current, files, computed = self._open(name), set[str](), 0
+        current.keyed.look_again()
         total = current.tables.row_count("problems")
         with self._writing(current) as store:
             for number, planned in enumerate(current.tables.row_groups(f"{name}.plan")):
@@ -175,7 +176,6 @@ class Walk:
                     for rows in self._inputs(table.name):
                         append(table.upgraded(rows).select(table.schema.names).cast(table.schema))
             self._current = _Open(stage, tables, keyed_stage(stage, tables, self._cache, self._run_id))
-        self._current.keyed.look_again()
         return self._current
 
 

@@ -43,7 +43,7 @@ class Explainer:
             self._rows(self._task.published["predictions"], "position", positions), key=lambda row: row.position
         )
         cases: dict[str, dict[str, list[Any]]] = {row.problem_id: defaultdict(list) for row in rows}
-        for table in (each for each in self._task.published.values() if each.is_by_problem):
+        for table in self._task.published_by_problem:
             for each in self._rows(table, "problem_id", list(cases)):
                 cases[each.problem_id][table.name].append(each)
         found = [self._task.explain(row, Case(row.problem_id, cases[row.problem_id])) for row in rows]

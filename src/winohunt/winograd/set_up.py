@@ -40,9 +40,8 @@ def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings
         label_places(models["nli"])
         if settings.alignment.method == "paper":
             models["similarity"] = resolve_model(settings.alignment.similarity_model)
-    texts = (text for batch in collection[PROBLEMS.name].to_batches(10_000) for text in batch["text"].to_pylist())
-    if "adapter" in models and (seen := count_trained_on(Path(models["adapter"].location), texts)):
-        warn(f"the adapter was trained on {seen:,} of these problems, so accuracy on them is too high")
+    if "adapter" in models:
+        _warn_of_training_problems(models["adapter"], collection[PROBLEMS.name])
     psl = settings.psl.filled_from(_fit_for(models, lm.method)).filled_from(DECLARED_WEIGHTS)
     hunt = settings.hunt.model_copy(update={"trust": resolve_trust(settings.hunt, lake)})
     knowledge = _with_depth(settings.knowledge, is_counted=psl.fitted("w_knowledge") > 0)
@@ -50,6 +49,12 @@ def set_up(settings: Settings, collection: Tables, lake: Lake) -> Setup[Settings
     if settings.fact_sources:
         models["ranking"] = resolve_model(settings.reader.ranking_model)
     return Setup(settings, models, inputs, given)
+
+
+def _warn_of_training_problems(adapter: ModelRef, problems: pa.Table) -> None:
+    texts = (text for batch in problems.to_batches(10_000) for text in batch["text"].to_pylist())
+    if seen := count_trained_on(Path(adapter.location), texts):
+        warn(f"the adapter was trained on {seen:,} of these problems, so accuracy on them is too high")
 
 
 def _with_depth(knowledge: Knowledge, is_counted: bool) -> Knowledge:

@@ -7,6 +7,7 @@ import torch
 from public_sets import EVALUATION, PublicSets, print_table, settings
 from transformers import AutoModelForSequenceClassification
 
+from winohunt.models.hardware import fastest_precision
 from winohunt.models.loading import load, with_adapter
 from winohunt.models.nli_labels import margin_weights
 from winohunt.winograd.problems.reading import read_collection
@@ -40,7 +41,8 @@ def main() -> None:
         note(f"transformers, batches of {size}", started, scores)
     best, expected = min(results.values(), key=lambda result: result[0])
     del network
-    for experiment, precision in (("default", "float32"), ("default", "auto"), ("fast", "float32")):
+    precisions = dict.fromkeys(["float32", fastest_precision(), "int8"])
+    for experiment, precision in (*(("default", each) for each in precisions), ("fast", "float32")):
         lm, models = choose_models(settings(f"lm.precision={precision}", experiment=experiment).lm)
         scorer = EntailScorer(models["lm"], models.get("adapter"), lm.precision)
         started = time.process_time()

@@ -1,4 +1,4 @@
-"""Describes this machine's cores, GPU and bfloat16 support without importing torch, which a cached run never needs."""
+"""Describes this machine's cores, GPU and number formats without importing torch, which a cached run never needs."""
 
 import ctypes
 import math
@@ -11,7 +11,7 @@ from typing import Literal, cast, get_args
 from winohunt.config_file import project_file, project_values
 from winohunt.errors import InputError
 
-Precision = Literal["float32", "bfloat16"]
+Precision = Literal["float32", "bfloat16", "int8"]
 Device = Literal["auto", "cpu", "cuda", "mps"]
 
 
@@ -37,10 +37,18 @@ def available_cores() -> int:
 
 
 @cache
-def fastest_precision() -> Precision:
+def fastest_precision() -> Literal["float32", "bfloat16"]:
     """Choose bfloat16 only if the hardware supports it, because emulated bfloat16 is slower than float32."""
-    flags = set(_read("/proc/cpuinfo").split())
-    return "bfloat16" if flags & {"avx512_bf16", "amx_bf16", "bf16"} or _cuda_generation() >= 8 else "float32"
+    return "bfloat16" if _has_flag("avx512_bf16", "amx_bf16", "bf16") or _cuda_generation() >= 8 else "float32"
+
+
+def prefers_int8() -> bool:
+    """Whether models run on a CPU that has instructions for int8 (VNNI), but none for bfloat16."""
+    return fastest_precision() == "float32" and _has_flag("avx512_vnni", "avx_vnni") and not _cuda_generation()
+
+
+def _has_flag(*flags: str) -> bool:
+    return not set(flags).isdisjoint(_read("/proc/cpuinfo").split())
 
 
 def _cuda_generation() -> int:

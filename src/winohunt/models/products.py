@@ -6,6 +6,7 @@ from transformers.activations import NewGELUActivation
 from transformers.pytorch_utils import Conv1D
 
 from winohunt.models.hardware import Precision
+from winohunt.models.int8 import Int8Product
 
 
 class Product(torch.nn.Module):
@@ -27,6 +28,10 @@ class Product(torch.nn.Module):
         return torch.nn.functional.linear(states, self.weight, self.bias).float()
 
 
+def _product(weight: torch.Tensor, bias: torch.Tensor | None, precision: Precision) -> torch.nn.Module:
+    return Int8Product(weight, bias) if precision == "int8" else Product(weight, bias, getattr(torch, precision))
+
+
 def speed_up_blocks(network: PreTrainedModel, precision: Precision = "float32") -> None:
     """For inference only."""
     stacks = [module for module in network.base_model.modules() if isinstance(module, torch.nn.ModuleList)]
@@ -36,6 +41,6 @@ def speed_up_blocks(network: PreTrainedModel, precision: Precision = "float32") 
         for name, child in list(parent.named_children()):
             if type(child) in (torch.nn.Linear, Conv1D):
                 weight = child.weight.T if isinstance(child, Conv1D) else child.weight
-                setattr(parent, name, Product(weight, child.bias, getattr(torch, precision)))  # type: ignore[arg-type]
+                setattr(parent, name, _product(weight, child.bias, precision))  # type: ignore[arg-type]
             elif isinstance(child, NewGELUActivation):  # the same function, in one pass over the states and not eight
                 setattr(parent, name, torch.nn.GELU(approximate="tanh"))

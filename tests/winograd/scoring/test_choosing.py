@@ -16,14 +16,25 @@ def test_auto_is_the_first_method_that_fits(tiny_masked, tiny_causal):
     ]
 
 
-@pytest.mark.parametrize(("flags", "expected"), [("avx2 fma", "float32"), ("avx512f avx512_bf16", "bfloat16")])
-def test_auto_precision_is_decided_before_it_becomes_a_key(tiny_masked, monkeypatch, flags, expected):
+@pytest.mark.parametrize(
+    ("flags", "card", "model", "expected"),
+    [
+        ("avx2 fma", 0, "packaged", "float32"),
+        ("avx512f avx512_vnni avx512_bf16", 0, "packaged", "bfloat16"),
+        ("avx512f avx512_vnni", 0, "packaged", "int8"),
+        ("avx2 avx_vnni", 0, "packaged-small", "int8"),
+        ("avx512f avx512_vnni", 7, "packaged", "float32"),
+        ("avx512f avx512_vnni", 0, "gpt2", "float32"),
+    ],
+)
+def test_auto_precision_is_decided_before_it_becomes_a_key(monkeypatch, flags, card, model, expected):
     from winohunt.models import hardware
 
     monkeypatch.setattr(hardware, "_read", lambda _: f"flags : {flags}")
-    monkeypatch.setattr(hardware, "_cuda_generation", lambda: 0)
-    monkeypatch.setattr("winohunt.winograd.scoring.choosing.fastest_precision", hardware.fastest_precision.__wrapped__)
-    assert choose_models(Lm(model=str(tiny_masked), precision="auto"))[0].precision == expected
+    monkeypatch.setattr(hardware, "_cuda_generation", lambda: card)
+    monkeypatch.setattr(hardware, "fastest_precision", hardware.fastest_precision.__wrapped__)
+    monkeypatch.setattr("winohunt.winograd.scoring.choosing.fastest_precision", hardware.fastest_precision)
+    assert choose_models(Lm(model=model, precision="auto"))[0].precision == expected
 
 
 @pytest.mark.parametrize(

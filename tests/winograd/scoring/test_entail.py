@@ -60,6 +60,12 @@ def test_scores_are_the_plain_models_whatever_the_batch_and_the_order(plain, sco
         assert turned.values[::-1] == pytest.approx(scores.values, abs=1e-4)
 
 
+def test_int8_moves_the_scores_little(scorer):
+    rounding = EntailScorer(resolve_model(MODEL), None, "int8")
+    exact, rounded = (torch.tensor([each.values for each in own.score(PROBLEMS, 1024)]) for own in (scorer, rounding))
+    assert 0 < (rounded - exact).norm() / exact.norm() < 0.1
+
+
 @pytest.mark.parametrize(("labels", "weights"), [(1, [1.0]), (2, [-1.0, 1.0])])
 def test_any_sequence_classifier_scores(plain, tmp_path, labels, weights):
     tokenizer, _ = plain

@@ -75,6 +75,7 @@ def test_another_model_adapter_method_or_precision_reuses_no_score(
     assert score(set_up(model=str(tiny_masked), batch_tokens=7))[0] == 0, "the same bytes lie in another folder"
     assert_all_new(method="pll")
     assert_all_new(precision="bfloat16")
+    assert_all_new(precision="int8")
     assert_all_new(adapter=str(adapter))
     shutil.copytree(save_adapter(tiny_masked, seed=1), adapter, dirs_exist_ok=True)
     assert_all_new(adapter=str(adapter))

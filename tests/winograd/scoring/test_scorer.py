@@ -89,8 +89,9 @@ def test_every_architecture_gives_the_scores_of_the_definition(save_model, kind,
             assert method_for(resolve_model(str(folder)), method) == method
             expected = plainly(folder, method, problems)
             assert flat(scorer(folder, method).score(problems, 1024)) == pytest.approx(expected, abs=1e-4)
-            rounded = flat(scorer(folder, method, precision="bfloat16").score(problems, 1024))
-            assert rounded == pytest.approx(expected, rel=0.02)
+            for precision, tolerance in {"bfloat16": 0.02, "int8": 0.05}.items():
+                rounded = flat(scorer(folder, method, precision=precision).score(problems, 1024))
+                assert rounded == pytest.approx(expected, rel=tolerance)
 
 
 def test_gpt2_gives_the_scores_of_lm_evaluation_harness(gpt2, winogrande_dev):

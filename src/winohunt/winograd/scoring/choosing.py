@@ -5,7 +5,7 @@ from pathlib import Path
 
 from winohunt.errors import InputError
 from winohunt.models.fitted import AdapterConfig, read_json
-from winohunt.models.hardware import fastest_precision
+from winohunt.models.hardware import fastest_precision, prefers_int8
 from winohunt.models.hub import LARGE_NLI, ModelRef, resolve_folder, resolve_model
 from winohunt.winograd.scoring.methods import METHODS, method_for
 from winohunt.winograd.scoring.settings import Lm
@@ -43,7 +43,9 @@ def choose_models(lm: Lm) -> tuple[Lm, dict[str, ModelRef]]:
         models["adapter"] = resolve_adapter(adapter, members[0], "lm.adapter")
     if lm.partner:
         models |= {f"partner.{role}": model for role, model in choose_models(Lm(model=lm.partner))[1].items()}
-    precision = fastest_precision() if lm.precision == "auto" else lm.precision
+    precision = lm.precision
+    if precision == "auto":  # how many answers int8 changes is known only for the readers
+        precision = "int8" if method == "entail" and not lm.partner and prefers_int8() else fastest_precision()
     return lm.model_copy(update={"method": method, "adapter": adapter, "precision": precision}), models
 
 

@@ -26,8 +26,9 @@ class Lm(Section):
     """A second model, which scores by its own `auto` method and adapter. Its scores are added to `lm.model`'s."""
     partner_weight: float = Field(default=1.0, gt=0, le=1e6)
     """Multiplies the scores of `lm.partner`."""
-    precision: Literal["float32", "auto", "bfloat16"] = "float32"
-    """`auto` does the blocks' matrix products in bfloat16 where the hardware has it."""
+    precision: Literal["float32", "auto", "bfloat16", "int8"] = "float32"
+    """The number format of the blocks' matrix products. `auto` chooses a quicker one where the hardware has
+    instructions for it, and `int8` is quicker on any x86 CPU with AVX2. Both change a few near-even answers."""
     batch_tokens: int = Field(default=1024, ge=1)
     """The most tokens in a batch. It changes speed and memory, but no score."""
     scores: str | None = None

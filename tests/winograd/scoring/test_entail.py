@@ -62,7 +62,9 @@ def test_scores_are_the_plain_models_whatever_the_batch_and_the_order(plain, sco
 
 def test_int8_moves_the_scores_little(scorer):
     rounding = EntailScorer(resolve_model(MODEL), None, "int8")
-    exact, rounded = (torch.tensor([each.values for each in own.score(PROBLEMS, 1024)]) for own in (scorer, rounding))
+    exact, rounded = (
+        torch.cat([torch.tensor(each.values) for each in own.score(PROBLEMS, 1024)]) for own in (scorer, rounding)
+    )
     assert 0 < (rounded - exact).norm() / exact.norm() < 0.1
 
 

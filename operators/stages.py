@@ -67,7 +67,7 @@ class PlanOperator(JobOperator):
     def execute(self, context: Context) -> list[int]:
         started, run = time.monotonic(), self.open(context)
         shards = run.plan(self.stage)
-        if len(shards) > 1 or (shards and run.stages[self.stage].model_roles):
+        if len(shards) > 1 or (shards and run.stages[self.stage].models()):
             return shards
         for shard in shards:
             run.compute(self.stage, shard)

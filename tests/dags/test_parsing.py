@@ -70,6 +70,7 @@ def test_each_stage_is_a_task_and_just_those_with_models_share_the_pool(bag, tas
     tasks = bag["dags"][f"winohunt_{task.name}"]["tasks"]
     pooled = {name for name, task in tasks.items() if task["pool"] == "winohunt_models"}
     assert pooled == {stage.name for stage in task.stages if stage.model_roles} != set()
+    assert {f"{name}_plan" for name in pooled} <= tasks.keys(), "a stage that runs a model is spread over the workers"
     assert {name.removesuffix("_collect") for name in tasks["validate"]["upstream"]} == {s.name for s in task.stages}
     assert "validate" in tasks["publish"]["upstream"]
 

@@ -59,7 +59,7 @@ class Stage(Generic[S]):
     model_roles: ClassVar[tuple[str, ...]] = ()
     # The name and version of each parser, lexicon and rule set that the stage uses. They are part of every key.
     resources: ClassVar[tuple[tuple[str, str], ...]] = ()
-    # Whether Airflow spreads its shards over workers.
+    # Whether Airflow spreads its shards over workers. It should, unless a shard takes less than starting a process.
     is_spread: ClassVar[bool] = False
     # Whether this run stores nothing in the lake.
     is_in_memory = False

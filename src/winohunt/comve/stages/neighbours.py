@@ -14,6 +14,7 @@ class Neighbours(ProblemStage[Settings]):
     reads = (PROBLEMS,)
     writes = (NEIGHBOURS,)
     model_roles = ("embedding", "nli")
+    is_spread = True
 
     def key_settings(self) -> object:
         evidence = self.settings.evidence

@@ -33,6 +33,7 @@ class Alignments(ProblemStage[Settings]):
     writes = (ALIGNMENTS, EVIDENCE)
     resources = RULE_RESOURCES
     model_roles = ("similarity",)
+    is_spread = True
 
     def key_settings(self) -> object:
         return self.settings.alignment.method

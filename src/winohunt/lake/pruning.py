@@ -5,10 +5,12 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
+import numpy as np
 import pyarrow as pa
 from pydantic import BaseModel
 
 from winohunt.lake.history import History
+from winohunt.lake.lookup import Lookup, hashes
 from winohunt.lake.store import Lake, StoredFile
 from winohunt.lake.versions import PUBLISHED, REJECTED, is_published, version_ids
 
@@ -34,21 +36,18 @@ def unneeded_files(lake: Lake, keep: int | None = None, dropped: Collection[str]
     # A job writes its plan, then its results, then its needs, and last removes its plan. Looking in this order,
     # every result that is listed is covered by a plan or by a version's needs.
     cached = lake.files("cache")
-    abandoned, planned = _leftovers(lake)
+    abandoned, plans = _leftovers(lake)
     needed = {
         file
         for _, version in kept_versions(lake, keep)
         if version not in dropped and lake.exists(path := f"needs/{version}.json")
         for file in lake.read_model(path, Needs).files
     }
-    return [
-        *(
-            file
-            for file in cached
-            if file.path not in needed and planned.isdisjoint(_keys(lake, file) if planned else ())
-        ),
-        *abandoned,
-    ]
+    unneeded = [file for file in cached if file.path not in needed]
+    if plans:
+        planned = Lookup(plans)
+        unneeded = [file for file in unneeded if (planned.first(_keys(lake, file)) < 0).all()]
+    return [*unneeded, *abandoned]
 
 
 def owner_of(file: StoredFile) -> str:
@@ -63,19 +62,19 @@ def remove_files(lake: Lake, files: Iterable[StoredFile]) -> None:
         lake.delete(path)
 
 
-def _leftovers(lake: Lake) -> tuple[list[StoredFile], set[str]]:
-    """The files of abandoned jobs and drafts, and the keys that the other jobs plan to use."""
+def _leftovers(lake: Lake) -> tuple[list[StoredFile], list[np.ndarray]]:
+    """The files of abandoned jobs and drafts, and the `hashes` of the keys in each plan of the other jobs."""
     by_owner = defaultdict(list)
     for file in (*lake.files("work"), *lake.files("drafts")):
         by_owner[owner_of(file)].append(file)
     abandoned: list[StoredFile] = []
-    planned: set[str] = set()
+    plans: list[np.ndarray] = []
     for owner, files in by_owner.items():
         if datetime.now(UTC) - max(file.modified for file in files) > ABANDONED_AFTER:
             abandoned += files
         elif owner.startswith("work/"):
-            planned.update(key for file in files if file.path.endswith(".plan.parquet") for key in _keys(lake, file))
-    return abandoned, planned
+            plans += [hashes(_keys(lake, file)) for file in files if file.path.endswith(".plan.parquet")]
+    return abandoned, plans
 
 
 def _keys(lake: Lake, file: StoredFile) -> list[str]:

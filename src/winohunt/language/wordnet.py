@@ -2,9 +2,8 @@
 
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache, lru_cache
-from itertools import islice
 from typing import Any, Literal
 
 from winohunt.language.nltk_data import fetch_wordnet
@@ -25,13 +24,6 @@ def _reader() -> Any:
         def map_wn(self, version: str = "wordnet") -> None:
             """Do nothing. NLTK would load a second WordNet here, to map other languages onto this one."""
 
-        def senses(self, word: str, code: str) -> Iterator[Any]:
-            """The synsets of NLTK's `lemmas`, each read only when its turn comes. A common verb has dozens."""
-            for form in self._morphy(word, code):
-                for offset in self._lemma_pos_offset_map[form].get(code, ()):
-                    sense = self.synset_from_pos_and_offset(code, offset)
-                    yield from (sense for name in sense.lemma_names() if name.lower() == word)
-
     folder = fetch_wordnet()
     nltk.data.path.append(str(folder))
     with warnings.catch_warnings(action="ignore"):  # NLTK warns that other languages are unavailable
@@ -39,7 +31,7 @@ def _reader() -> Any:
 
 
 def _senses(word: str, word_class: WordClass, count: int) -> list[Any]:
-    return list(islice(_reader().senses(word.lower().replace(" ", "_"), _CODES[word_class]), count))
+    return [lemma.synset() for lemma in _reader().lemmas(word.replace(" ", "_"), _CODES[word_class])[:count]]
 
 
 def _single_words(lemmas: Iterable[Any], without: str) -> tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""A linear layer that multiplies 8-bit integers, which an x86 CPU does at least twice as fast as float32."""
+"""A linear layer that multiplies 8-bit integers, which a CPU with AVX2 does twice as fast as float32."""
 
 import math
 

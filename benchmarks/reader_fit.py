@@ -1,8 +1,10 @@
 """Fits a packaged `entail` adapter's calibration and PSL weights on problems that it was not trained on."""
 
 import argparse
+from itertools import chain
 from pathlib import Path
 
+import numpy as np
 from facts import corpus_of
 from packaged_adapters import KITMUS_ROWS
 from public_sets import PublicSets, print_table, settings
@@ -26,6 +28,16 @@ def held_out(sets: PublicSets) -> tuple[list[SourceRow], list[SourceRow]]:
     split, debiased = sets.split(), sets.debiased()
     pronouns = [row for row in (*split.fit, *split.choose) if row.problem.pronoun != BLANK]
     return [row for row in split.fit if row.problem in debiased], pronouns
+
+
+def held_out_leads(sets: PublicSets, *experiments: str) -> np.ndarray:
+    """A row for each experiment, with the log-odds that its model gives each held-out problem's right candidate."""
+    rows, leads = list(chain(*held_out(sets))), []
+    for experiment in experiments:
+        chosen = settings("hunt.sources=[]", *sets.options.set, experiment=experiment)
+        examples = examples_of(rows, chosen, sets.lake, is_scored=True)
+        leads.append([np.log(each.probabilities[each.label] / each.probabilities[1 - each.label]) for each in examples])
+    return np.array(leads)
 
 
 def parts(sets: PublicSets) -> dict[str, list[Example]]:

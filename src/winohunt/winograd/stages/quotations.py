@@ -64,7 +64,7 @@ class Quotations(CollectionStage[Settings]):
 
 def _memo_keys(tables: Parts) -> Iterator[list[str]]:
     """For each part but the last, the keys of its snippets against the first part's problems, the first two's, ..."""
-    settled = range(tables.count - 1 if tables.row_count(SNIPPETS.name) else 0)
+    settled = tables.settled if tables.row_count(SNIPPETS.name) else ()
     problems = list(accumulate((tables.fingerprint(PROBLEMS.name, number) for number in settled), digest))
     for number in settled:
         snippets = tables.fingerprint(SNIPPETS.name, number)
